@@ -1,0 +1,35 @@
+"""Experiments in aspect-based sentiment analysis. Each command of `absa` is a function here."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `absa --help` loads no numerical library.
+_EXPORTS = {
+    "run": "commands.running",
+    "check": "commands.checking",
+    "evaluate": "commands.evaluating",
+    "evaluate_predictions": "commands.evaluating",
+    "compare": "commands.comparing",
+    "write_report": "commands.reporting",
+    "predict": "commands.predicting",
+    "predict_file": "commands.predicting",
+    "summarize": "commands.summarizing",
+    "init": "commands.starting",
+    "list_components": "commands.listing",
+    "fetch": "commands.fetching",
+    "open_run": "runs.folder",
+    "Classifier": "models.base",
+    "option": "support.components",
+    "AbsaError": "support.errors",
+}
+__all__ = list(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_EXPORTS[name]}"), name)

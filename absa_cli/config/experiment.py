@@ -1,0 +1,200 @@
+"""A config with its grid expanded: named variants, each fully validated."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from absa_cli import registry
+from absa_cli.config import overrides as layers
+from absa_cli.config.methods import as_block, resolve_method
+from absa_cli.config.schema import (
+    Annotate,
+    Block,
+    Dataset,
+    Evaluation,
+    Method,
+    Preprocess,
+    TextSettings,
+    validated,
+)
+from absa_cli.config.stages import Stage, resolve_stages
+from absa_cli.config.yaml_file import find_config, read_yaml
+from absa_cli.support.components import options_of
+from absa_cli.support.errors import AbsaError, suggest
+
+KEYS = {
+    "name": "The run's name; the config file's by default.",
+    "title": "The report's heading.",
+    "task": "`classification` (default), `extraction`, `clustering` or `pipeline`.",
+    "dataset": "A catalogue name, or a block.",
+    "preprocess": "How text becomes tokens.",
+    "annotate": "The tagger.",
+    "representation": "A name, or a block with `name` and options. Each model has a default.",
+    "model": 'A name, a block with `name` and options, or `{import: "file:Class"}`.',
+    "stages": "The steps of a pipeline.",
+    "evaluation": "The protocol, intervals and main metric.",
+    "seed": "Decides the splits and every fit; 0 by default.",
+    "grid": "Dotted keys with lists of values. Each combination is a variant, on the same folds.",
+    "variants": "Names with their overrides, crossed with `grid`.",
+    "tune": "Like `grid`, but the values are chosen within each training part.",
+    "save": "The saved model: `best` (default), `none` or a variant's name.",
+}
+# Variants are compared on the same folds, so these hold for the whole run.
+_RUN_WIDE = ("name", "title", "task", "evaluation", "seed", "grid", "variants", "save")
+
+Settings = Mapping[str, Any] | Iterable[str]
+
+
+class Setup(Block):
+    """One variant, with every default filled in."""
+
+    task: str
+    dataset: Dataset
+    preprocess: Preprocess = Preprocess()
+    annotate: Annotate = Annotate()
+    method: Method | None = None
+    stages: list[Stage] = []
+    evaluation: Evaluation = Evaluation()
+    seed: int = 0
+
+    def text_settings(self, language: str) -> TextSettings:
+        return TextSettings(language=language, preprocess=self.preprocess, annotate=self.annotate)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    title: str
+    source: str
+    variants: dict[str, Setup]
+    axes: dict[str, dict[str, str]]  # for each variant, the name of its value on each axis
+    save: str
+
+    @property
+    def first(self) -> Setup:
+        return next(iter(self.variants.values()))
+
+
+def load_experiment(config: str | Path | Mapping[str, Any], settings: Settings = ()) -> Experiment:
+    """Read a config file, a shipped config's name or a dict, and apply `--set` overrides."""
+    fixed = dict(settings) if isinstance(settings, Mapping) else layers.parse_assignments(settings)
+    if isinstance(config, Mapping):
+        return _expand(dict(config), fixed, "experiment", "the config")
+    path = find_config(config)
+    try:
+        return _expand(read_yaml(path), fixed, path.stem, str(config))
+    except AbsaError as error:
+        raise error.within(config) from None
+
+
+def _expand(config: Any, fixed: layers.Overrides, name: str, source: str) -> Experiment:
+    if not isinstance(config, dict):
+        raise AbsaError("expected keys and values", "`absa init FILE` writes a starter config.")
+    run_wide = {key: fixed[key] for key in fixed if key.split(".")[0] in _RUN_WIDE}
+    fixed = {key: value for key, value in fixed.items() if key not in run_wide}
+    config = _with_run_wide(config, run_wide)
+    named = config.get("variants") or {"": {}}
+    if not (isinstance(named, dict) and all(isinstance(v or {}, dict) for v in named.values())):
+        raise AbsaError("variants: expected names, each with the keys that it overrides")
+    grid = layers.combinations(_unpinned(config.get("grid") or {}, fixed, "grid"), "grid")
+    layers.refuse_too_many(len(named) * len(grid), "grid")
+
+    drafts, axes = {}, []
+    for variant, changes in named.items():
+        for cell in grid:
+            axes.append({**({"variant": str(variant)} if variant != "" else {}), **cell.names})
+            unpinned = _unpinned(changes or {}, fixed, f"variants.{variant}")
+            drafts["/".join(axes[-1].values())] = unpinned, cell.values
+    if len(drafts) < len(axes):
+        raise AbsaError("two variants get the same name", "Leave `/` out of their names.")
+    setups = {}
+    for variant, chosen in _with_fixed(config, drafts, fixed).items():
+        if chosen.get("tune") and "tune" not in fixed:
+            chosen["tune"] = _unpinned(chosen["tune"], fixed, "tune")
+        setup = _resolve(chosen)
+        setups[variant or _default_name(setup)] = setup
+    save = str(config.get("save", "best"))
+    if save not in ("best", "none", *setups):
+        raise AbsaError(f"save: no variant '{save}'", suggest(save, ["best", "none", *setups]))
+    name = str(config.get("name") or name)
+    title = str(config.get("title") or name)
+    return Experiment(name, title, source, setups, dict(zip(setups, axes, strict=True)), save)
+
+
+def _with_run_wide(config: dict[str, Any], settings: layers.Overrides) -> dict[str, Any]:
+    """Apply them; `grid.model.k` names the axis `model.k`, whose own dots are no nesting."""
+    axes = {k.removeprefix("grid."): v for k, v in settings.items() if k.startswith("grid.")}
+    config = layers.apply(config, {k: v for k, v in settings.items() if not k.startswith("grid.")})
+    if axes:
+        config["grid"] = {**(config.get("grid") or {}), **axes}
+    return config
+
+
+def _unpinned(changes: Any, fixed: layers.Overrides, place: str) -> Any:
+    if not isinstance(changes, dict):
+        return changes
+    for key in changes:
+        if str(key).split(".")[0] in _RUN_WIDE:
+            raise AbsaError(
+                f"{place}.{key}: this holds for the whole run and cannot vary",
+                "Use one config for each value.",
+            )
+    return {key: value for key, value in changes.items() if not layers.pins(fixed, str(key))}
+
+
+def _with_fixed(
+    config: dict[str, Any], drafts: dict[str, tuple[Any, Any]], fixed: layers.Overrides
+) -> dict[str, dict[str, Any]]:
+    """Apply `--set`. An option that only some of the models take goes to those alone."""
+    tuned = {k.removeprefix("tune."): v for k, v in fixed.items() if k.startswith("tune.")}
+    fixed = {key: value for key, value in fixed.items() if not key.startswith("tune.")}
+    if tuned:
+        config = {**config, "tune": {**(config.get("tune") or {}), **tuned}}
+    full = {name: layers.apply(config, *draft, fixed) for name, draft in drafts.items()}
+    takers = {key: [name for name in full if _takes(full[name], key)] for key in fixed}
+    return {
+        name: layers.apply(
+            config, *draft, {k: v for k, v in fixed.items() if name in takers[k] or not takers[k]}
+        )
+        for name, draft in drafts.items()
+    }
+
+
+def _takes(config: dict[str, Any], key: str) -> bool:
+    block, _, option = key.partition(".")
+    task, model = config.get("task", "classification"), config.get("model")
+    if block != "model" or not option or task not in registry.PLUG_IN_KINDS:
+        return True
+    name = as_block(model, "model").get("name")
+    if name == "import" or name not in registry.entries(task):
+        return True
+    return option in ("name", *(field.name for field in options_of(registry.load(task, name))))
+
+
+def _resolve(config: dict[str, Any]) -> Setup:
+    for key in config:
+        if key not in KEYS:
+            raise AbsaError(f"{key}: unknown key", suggest(key, KEYS))
+    task = str(config.get("task", "classification"))
+    if task not in registry.entries("task"):
+        raise AbsaError(f"task: unknown name '{task}'", suggest(task, registry.entries("task")))
+    if config.get("stages") and task != "pipeline":
+        raise AbsaError("stages: only `task: pipeline` has stages")
+    shared = ("dataset", "preprocess", "annotate", "evaluation", "seed")
+    blocks = {key: config[key] for key in shared if config.get(key) is not None}
+    setup = validated(Setup, {"task": task, **blocks}, "")
+    if setup.seed < 0:
+        raise AbsaError("seed: expected 0 or more")
+    if task == "pipeline":
+        return setup.model_copy(update={"stages": resolve_stages(config)})
+    return setup.model_copy(update={"method": resolve_method(task, config)})
+
+
+def _default_name(setup: Setup) -> str:
+    if setup.method is None:
+        return setup.task
+    names = {method.model["name"] for method in setup.method.candidates.values()}
+    return "tuned" if len(names) > 1 else str(setup.method.model["name"])

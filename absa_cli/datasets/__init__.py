@@ -1,0 +1,1 @@
+"""The corpus, its readers, the catalogue and downloads."""

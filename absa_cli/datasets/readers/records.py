@@ -1,0 +1,101 @@
+"""JSON, JSON Lines, Parquet and plain lines."""
+
+from __future__ import annotations
+
+import itertools
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from absa_cli.datasets.readers import CHUNK_ROWS, Reading
+from absa_cli.support import limits
+from absa_cli.support.errors import AbsaError, listed
+from absa_cli.support.files import open_text
+
+
+def read_json(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
+    """A list of objects, perhaps under one key of an outer object."""
+    with open_text(path, reading.encoding) as file:
+        content = _parse(file.read(), first_line=1)
+    if isinstance(content, dict):
+        lists = [
+            key
+            for key, value in content.items()
+            if isinstance(value, list) and value and isinstance(value[0], dict)
+        ]
+        if len(lists) != 1:
+            raise AbsaError(f"expected one list of objects, found: {listed(lists) or 'none'}")
+        content = content[lists[0]]
+    if not isinstance(content, list):
+        raise AbsaError("expected a list of objects")
+    yield _table(list(enumerate(content, start=1)))
+
+
+def read_json_lines(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
+    yield from _chunks((n, _parse(line, n)) for n, line in numbered_lines(path, reading))
+
+
+def read_lines(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
+    """One text on each line."""
+    yield from _chunks((n, {"text": line}) for n, line in numbered_lines(path, reading))
+
+
+def read_parquet(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path) as file:
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            if any(group.total_byte_size > limits.UNPACKED_BYTES for group in groups):
+                raise AbsaError(f"it unpacks past the limit of {limits.UNPACKED_BYTES:,} bytes")
+            start = 1
+            for batch in file.iter_batches(CHUNK_ROWS):
+                table = batch.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+                yield table.set_axis(range(start, start + len(table)))
+                start += len(table)
+    except pa.ArrowException as error:
+        raise AbsaError(f"not a readable Parquet file ({error})") from None
+
+
+def numbered_lines(path: Path, reading: Reading) -> Iterator[tuple[int, str]]:
+    """The lines that aren't blank, without their ends."""
+    with open_text(path, reading.encoding) as file:
+        for number, line in enumerate(file, start=1):
+            if line.strip():
+                yield number, line.rstrip("\r\n")
+
+
+def _parse(text: str, first_line: int) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=lambda pairs: _object(pairs, first_line))
+    except json.JSONDecodeError as error:
+        fix = "For one object on each line, name the file .jsonl." if "Extra" in error.msg else ""
+        line = first_line + error.lineno - 1
+        raise AbsaError(f"line {line}: not valid JSON: {error.msg}", fix) from None
+    except RecursionError:
+        raise AbsaError("the JSON is nested too deeply") from None
+
+
+def _object(pairs: list[tuple[str, Any]], line: int) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        keys = [key for key, _ in pairs]
+        raise AbsaError(f"an object from line {line} on repeats '{max(keys, key=keys.count)}'")
+    return record
+
+
+def _chunks(records: Iterable[tuple[int, Any]]) -> Iterator[pd.DataFrame]:
+    records = iter(records)
+    while chunk := list(itertools.islice(records, CHUNK_ROWS)):
+        yield _table(chunk)
+
+
+def _table(records: list[tuple[int, Any]]) -> pd.DataFrame:
+    for number, record in records:
+        if not isinstance(record, dict):
+            raise AbsaError(f"row {number}: expected an object with named values")
+    return pd.DataFrame([r for _, r in records], index=[n for n, _ in records], dtype=object)

@@ -1,0 +1,176 @@
+"""From a table in the user's own columns to a corpus's rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from absa_cli.config.schema import Dataset
+from absa_cli.datasets import aspects
+from absa_cli.datasets.cells import (
+    canonical_label,
+    column_labels,
+    column_text,
+    find_column,
+    has_column,
+)
+from absa_cli.datasets.corpus import FIELD, LABEL, Audit
+from absa_cli.datasets.labels import read_labels
+from absa_cli.support import limits
+from absa_cli.support.errors import AbsaError, listed
+
+_DROPPED_POSTS = {"links": r"(?i)https?://|\bwww\.", "retweets": r"^\W*RT\b"}
+_PARTS = {"train": "train", "training": "train", "dev": "train", "validation": "train"}
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The gold that a task reads."""
+
+    label: Literal["required", "optional", "ignored"] = "required"
+    terms: bool = False  # rows stay whole texts, each with its list of aspects
+    other_labels: Sequence[str] = ()
+
+
+def text_columns(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """`text`, and each column that it joins if there are several."""
+    fields = [column_text(find_column(table, name, "dataset.text")) for name in names]
+    fields = [field.str.replace("\r\n", "\n", regex=False) for field in fields]
+    text = fields[0]
+    for field in fields[1:]:
+        text = (text + "\n").where(text != "", "") + field
+    lengths = text.str.len()
+    if (lengths > limits.TEXT_CHARACTERS).any():
+        raise AbsaError(
+            f"row {lengths.idxmax()}: its text has {lengths.max():,} characters; "
+            f"the limit is {limits.TEXT_CHARACTERS:,}"
+        )
+    apart = {f"{FIELD}{n}": field for n, field in enumerate(fields)} if len(fields) > 1 else {}
+    return pd.DataFrame({"text": text, **apart})
+
+
+def build_rows(table: pd.DataFrame, block: Dataset, wanted: Wanted, audit: Audit) -> pd.DataFrame:
+    rows = text_columns(table, block.text or ["text"])
+    rows["id"] = _ids(table, block)
+    rows["review"] = _reviews(table, rows, block)
+    rows["group"] = _optional(table, block.group, "dataset.group")
+    rows["part"] = _parts(table, block)
+    if wanted.terms:
+        rows["aspects"] = aspects.read_aspects(table, rows["text"], block, audit)
+    elif block.unit == "aspect":
+        table, rows = _aspect_rows(table, rows, block, audit)
+
+    labelled = block.label or block.judges or has_column(table, "label")
+    if wanted.label == "required" or (wanted.label == "optional" and labelled):
+        rows["label"] = read_labels(table, block).array
+    for name in wanted.other_labels:
+        rows[LABEL + name] = column_labels(find_column(table, name, "stages.label")).array
+    if wanted.terms and block.term:
+        _label_terms(table, rows, block)
+
+    audit.read += len(rows)
+    audit.test_read += int((rows["part"] == "test").sum())
+    rows = _filtered(table, rows, block, audit).reset_index(drop=True)
+    for name in wanted.other_labels:
+        rows = audit.drop(rows, rows[LABEL + name] == "", f"no {name}")
+    return _with_final_terms(rows, block) if wanted.terms else rows
+
+
+def _optional(table: pd.DataFrame, name: str | None, key: str) -> pd.Series:
+    if name is None:
+        return pd.Series("", table.index, "str")
+    return column_text(find_column(table, name, key)).str.strip()
+
+
+def _ids(table: pd.DataFrame, block: Dataset) -> pd.Series:
+    if block.id is None:
+        return pd.Series(np.arange(1, len(table) + 1), table.index).astype("str")
+    ids = _optional(table, block.id, "dataset.id")
+    wrong = ids[ids.duplicated() | (ids == "")]
+    if len(wrong):
+        raise AbsaError(
+            f"dataset.id: row {wrong.index[0]} has an empty or repeated id ('{wrong.iloc[0]}')",
+            "For a column that rows share, use `dataset.review`.",
+        )
+    return ids
+
+
+def _reviews(table: pd.DataFrame, rows: pd.DataFrame, block: Dataset) -> pd.Series:
+    # In a table with a row per aspect, the rows that repeat a text are one review.
+    own = rows.groupby("text")["id"].transform("first") if block.term else rows["id"]
+    if block.review is None:
+        return own
+    given = _optional(table, block.review, "dataset.review")
+    return given.where(given != "", "row " + own)
+
+
+def _parts(table: pd.DataFrame, block: Dataset) -> pd.Series:
+    if block.split is None:
+        return pd.Series("", table.index, "str")
+    given = column_labels(find_column(table, block.split, "dataset.split"))
+    parts = given.map({**_PARTS, "test": "test"})
+    if parts.isna().any():
+        wrong = given[parts.isna()]
+        raise AbsaError(
+            f"dataset.split: row {wrong.index[0]} says '{wrong.iloc[0]}'",
+            f"Use one of: {listed([*_PARTS, 'test'])}.",
+        )
+    return parts.astype("str")
+
+
+def _aspect_rows(
+    table: pd.DataFrame, rows: pd.DataFrame, block: Dataset, audit: Audit
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    found = aspects.read_aspects(table, rows["text"], block, audit)
+    audit.notes["texts without an aspect"] += sum(not each for each in found)
+    table, places = aspects.explode(table, found)
+    rows = rows.iloc[places["parent"]].assign(
+        **{name: places[name].array for name in ("term", "start", "end")}
+    )
+    if not block.term:
+        ordinal = places.groupby("parent").cumcount() + 1
+        rows["id"] = rows["id"] + "#" + ordinal.astype("str").array
+    return table, rows
+
+
+def _label_terms(table: pd.DataFrame, rows: pd.DataFrame, block: Dataset) -> None:
+    """In a table with a row per aspect, the label columns describe the term."""
+    names = [name for name in ("sentiment", "category", "emotion") if has_column(table, name)]
+    labels = {name: column_labels(find_column(table, name, "dataset")) for name in names}
+    if block.label or block.judges or has_column(table, "label"):
+        labels.setdefault("sentiment", read_labels(table, block))
+    for name, column in labels.items():
+        for found, label in zip(rows["aspects"], column, strict=True):
+            found[0][name] = label
+
+
+def _filtered(
+    table: pd.DataFrame, rows: pd.DataFrame, block: Dataset, audit: Audit
+) -> pd.DataFrame:
+    matches = np.ones(len(rows), dtype=bool)
+    for name, values in block.where.items():
+        column = column_labels(find_column(table, name, "dataset.where"))
+        matches &= column.isin([canonical_label(value) for value in values]).to_numpy()
+    rows = audit.drop(rows, ~matches, "outside `where`")
+    rows = audit.drop(rows, rows["text"].str.strip() == "", "empty text")
+    for kind in block.drop:
+        rows = audit.drop(
+            rows, rows["text"].str.contains(_DROPPED_POSTS[kind]), f"post with {kind}"
+        )
+    if block.implicit == "drop" and "start" in rows:
+        rows = audit.drop(rows, rows["start"] < 0, "implicit aspect")
+    return rows
+
+
+def _with_final_terms(rows: pd.DataFrame, block: Dataset) -> pd.DataFrame:
+    if block.term:
+        same = ["review", "text"]
+        merged = rows.groupby(same, sort=False)["aspects"].agg(lambda s: [a[0] for a in s])
+        rows = rows.drop_duplicates(same).assign(aspects=merged.to_numpy())
+    if block.implicit == "drop":
+        rows["aspects"] = [[a for a in each if a["start"] >= 0] for each in rows["aspects"]]
+    return rows

@@ -1,0 +1,54 @@
+"""Intervals and paired tests."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from absa_cli.support.ragged import Array
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float
+    low: float
+    high: float
+    n: int
+    p_value: float  # against zero, which matters for differences
+
+
+def t_estimate(values: Array, confidence: float, overlap: float = 0.0) -> Estimate:
+    """`overlap` is n_test/n_train for Nadeau and Bengio's correction, or 0 for the plain t."""
+    values = values[~np.isnan(values)]
+    count = len(values)
+    if count < 2:
+        return Estimate(float(values[0]) if count else np.nan, np.nan, np.nan, count, np.nan)
+    mean = float(values.mean())
+    error = float(values.std(ddof=1) * np.sqrt(1 / count + overlap))
+    half = float(special.stdtrit(count - 1, (1 + confidence) / 2)) * error
+    if error < 1e-12:
+        return Estimate(mean, mean, mean, count, float(abs(mean) < 1e-12))
+    p_value = float(2 * special.stdtr(count - 1, -abs(mean) / error))
+    return Estimate(mean, mean - half, mean + half, count, p_value)
+
+
+def bootstrap_estimate(value: float, draws: Array, confidence: float, size: int) -> Estimate:
+    """The percentile interval around a score measured on `size` reviews."""
+    draws = draws[~np.isnan(draws)]
+    if not len(draws) or size < 2:
+        return Estimate(value, np.nan, np.nan, size, np.nan)
+    low, high = np.quantile(draws, [(1 - confidence) / 2, (1 + confidence) / 2])
+    rarer_side = min((draws <= 0).sum(), (draws >= 0).sum())
+    p_value = min(1.0, 2 * (int(rarer_side) + 1) / (len(draws) + 1))
+    return Estimate(value, float(low), float(high), size, p_value)
+
+
+def holm(p_values: Array) -> Array:
+    """Holm's adjusted p-values. NaN stays NaN and doesn't count as a test."""
+    tests = np.count_nonzero(~np.isnan(p_values))
+    order = np.argsort(p_values)[:tests]
+    adjusted = np.full(len(p_values), np.nan)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(tests, 0, -1)).clip(max=1)
+    return adjusted

@@ -1,0 +1,1 @@
+"""Estimators that know nothing of YAML or run folders."""

@@ -1,0 +1,72 @@
+"""Naive Bayes, nearest neighbours and the multilayer perceptron, from scikit-learn."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from scipy import sparse
+
+from absa_cli.models.base import Classifier
+from absa_cli.models.scaling import learn_scaling, scaled
+from absa_cli.support.components import option
+from absa_cli.support.ragged import Array
+
+
+class ScikitClassifier(Classifier):
+    """Standardises dense features, then hands them to a scikit-learn estimator."""
+
+    def estimator(self, X: Any, codes: Array) -> Any:
+        raise NotImplementedError
+
+    def learn(self, X: Any, codes: Array) -> None:
+        self.scaling_ = learn_scaling(X)
+        self.estimator_ = self.estimator(X, codes).fit(scaled(X, self.scaling_), codes)
+
+    def class_scores(self, X: Any) -> Array:
+        return self.estimator_.predict_proba(scaled(X, self.scaling_))  # type: ignore[no-any-return]
+
+
+class NaiveBayes(ScikitClassifier):
+    """Multinomial on term weights, Gaussian on dense vectors."""
+
+    runs_in = "thread"
+    alpha: float = option(1.0, "Additive smoothing of term weights.", gt=0)
+
+    def estimator(self, X: Any, codes: Array) -> Any:
+        from sklearn.naive_bayes import GaussianNB, MultinomialNB
+
+        return MultinomialNB(alpha=self.alpha) if sparse.issparse(X) else GaussianNB()
+
+
+class NearestNeighbours(ScikitClassifier):
+    """The vote of the nearest training rows."""
+
+    k: int = option(5, "How many neighbours vote.", ge=1)
+    distance: Literal["cosine", "euclidean", "manhattan"] = option("cosine", "What near means.")
+
+    def estimator(self, X: Any, codes: Array) -> Any:
+        from sklearn.neighbors import KNeighborsClassifier
+
+        return KNeighborsClassifier(
+            min(self.k, len(codes)), metric=self.distance, algorithm="brute"
+        )
+
+
+class MultilayerPerceptron(ScikitClassifier):
+    """One hidden layer, trained with Adam and stopped early on a tenth of the training part."""
+
+    default_representation = "lsi"
+    hidden: int = option(64, "Units in the hidden layer.", ge=1)
+    epochs: int = option(200, "The most passes over the training part.", ge=1)
+
+    def estimator(self, X: Any, codes: Array) -> Any:
+        from sklearn.neural_network import MLPClassifier
+
+        return MLPClassifier(
+            (self.hidden,),
+            max_iter=self.epochs,
+            learning_rate_init=0.003,
+            # A tenth of a small set is too few rows to tell progress from noise.
+            early_stopping=len(codes) >= 1000,
+            random_state=self.random_state,
+        )

@@ -1,0 +1,108 @@
+"""The researcher's own estimator: `model: {import: "my_file:Net"}`."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator
+
+from absa_cli.models.base import Classifier
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.ragged import Array
+from absa_cli.support.resources import Resource
+
+if TYPE_CHECKING:
+    from absa_cli.config.schema import TextSettings
+
+
+def _locate(target: Any) -> tuple[str, Path | None]:
+    """The target, and the module's file if it lies beside the config."""
+    module, colon, _ = str(target).partition(":")
+    if not (isinstance(target, str) and colon):
+        raise ValueError("expected MODULE:CLASS")
+    file = Path(getattr(target, "folder", "."), module.removesuffix(".py") + ".py")
+    return str(target), file.resolve() if file.is_file() else None
+
+
+@dataclass(frozen=True)
+class _Importable:
+    model: Imported
+
+    def missing(self) -> None:
+        self.fetch()
+
+    def fetch(self) -> None:
+        self.model.new_estimator()
+
+
+class Imported(Classifier):
+    """Any class with `fit` and `predict`. The block's other keys go to its constructor."""
+
+    target: Annotated[tuple[str, Path | None], BeforeValidator(_locate)] = option(
+        ("", None), "Written as `import`: `MODULE:CLASS`, a file beside the config or a package."
+    )
+    arguments: dict[str, Any] | None = option(None, "The block's other keys.")
+    reads: Literal["vectors", "text"] = option(
+        "vectors", "Written as `needs`: `text` passes a list of strings instead of a matrix."
+    )
+    score_kind = "score"
+    slow = True  # so it shares no features, which it might change in place
+
+    @property
+    def needs(self) -> tuple[str, ...]:  # type: ignore[override]
+        return (self.reads,)
+
+    @property
+    def default_representation(self) -> str:  # type: ignore[override]
+        return "text" if self.reads == "text" else "tfidf"
+
+    def resources(self, settings: TextSettings) -> list[Resource]:
+        return [_Importable(self)]
+
+    def import_class(self) -> Any:
+        target, file = self.target
+        name, _, attribute = target.partition(":")
+        try:
+            if file is None:
+                return getattr(importlib.import_module(name), attribute)
+            if str(file.parent) not in sys.path:
+                sys.path.append(str(file.parent))
+            module = importlib.import_module(file.stem)
+            if Path(str(module.__file__)).resolve() != file:
+                raise ImportError(f"another module is named {file.stem}; rename {file.name}")
+            return getattr(module, attribute)
+        except (ImportError, AttributeError) as error:
+            raise AbsaError(f"model.import: cannot import {target}: {error}") from None
+
+    def new_estimator(self) -> Any:
+        try:
+            estimator = self.import_class()(**(self.arguments or {}))
+        except TypeError as error:
+            raise AbsaError(f"model.import: cannot build {self.target[0]}: {error}") from None
+        if hasattr(estimator, "random_state") and "random_state" not in (self.arguments or {}):
+            estimator.random_state = self.random_state
+        return estimator
+
+    def learn(self, X: Any, codes: Array) -> None:
+        self.estimator_ = self.new_estimator()
+        self.estimator_.fit(self._input(X), self.classes_[codes])
+
+    def decide(self, X: Any) -> tuple[Array, Array]:
+        X = self._input(X)
+        predicted = np.asarray(self.estimator_.predict(X)).astype(str)
+        ordered = list(getattr(self.estimator_, "classes_", [])) == list(self.classes_)
+        if ordered and hasattr(self.estimator_, "predict_proba"):
+            return predicted, np.asarray(self.estimator_.predict_proba(X))
+        if ordered and hasattr(self.estimator_, "decision_function"):
+            margins = np.asarray(self.estimator_.decision_function(X))
+            return predicted, np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
+        return predicted, np.full((len(predicted), len(self.classes_)), np.nan)
+
+    def _input(self, X: Any) -> Any:
+        return X.rows["text"].tolist() if self.reads == "text" else X

@@ -1,0 +1,84 @@
+"""Linear classifiers, kept as plain weights once they are fitted."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+import numpy as np
+from scipy import sparse, special
+
+from absa_cli.models.base import Classifier
+from absa_cli.models.scaling import learn_scaling, scaled
+from absa_cli.support.components import option
+from absa_cli.support.ragged import Array
+
+MAX_ITERATIONS = 1000
+
+
+class LinearClassifier(Classifier):
+    """`weights_` is features x classes and `bias_` has a value per class, on unscaled features."""
+
+    runs_in = "thread"
+    c: float = option(1.0, "Inverse strength of the L2 penalty.", gt=0)
+    class_weight: Literal["equal", "balanced"] = option(
+        "equal", "`balanced` weights each row by the inverse of its class's share."
+    )
+
+    def solver(self, X: Any) -> Any:
+        """An unfitted scikit-learn estimator with `coef_` and `intercept_`."""
+        raise NotImplementedError
+
+    def learn(self, X: Any, codes: Array) -> None:
+        scaling = learn_scaling(X)
+        solver = self.solver(X).set_params(
+            C=self.c,
+            class_weight="balanced" if self.class_weight == "balanced" else None,
+            max_iter=MAX_ITERATIONS,
+            random_state=self.random_state,
+        )
+        solver.fit(scaled(X, scaling), codes)
+        weights, bias = solver.coef_.T, solver.intercept_
+        if scaling is not None:
+            weights = weights / scaling[1][:, None]
+            bias = bias - scaling[0] @ weights
+        if len(self.classes_) == 2:
+            weights, bias = np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
+        self.weights_, self.bias_ = np.ascontiguousarray(weights), bias
+        self.converged_ = bool(np.max(solver.n_iter_) < MAX_ITERATIONS)
+
+    def margins(self, X: Any) -> Array:
+        return np.asarray(X @ self.weights_ + self.bias_)
+
+    def notes(self) -> dict[str, float | str]:
+        return {} if self.converged_ else {"warning": "the solver stopped before it converged"}
+
+
+class LogisticRegression(LinearClassifier):
+    """L2-regularised logistic regression; multinomial for more than two classes."""
+
+    def solver(self, X: Any) -> Any:
+        from sklearn.linear_model import LogisticRegression as Solver
+
+        if sparse.issparse(X) and len(self.classes_) == 2:
+            # liblinear's primal solver draws no random numbers, so threads can share it.
+            return Solver(solver="liblinear")
+        few = X.shape[1] * len(self.classes_) <= 300
+        return Solver(solver="newton-cholesky" if few else "newton-cg")
+
+    def class_scores(self, X: Any) -> Array:
+        return np.asarray(special.softmax(self.margins(X), axis=1))
+
+
+class Svm(LinearClassifier):
+    """A linear support vector machine (squared hinge loss), one class against the rest."""
+
+    score_kind = "score"
+
+    def solver(self, X: Any) -> Any:
+        from sklearn.svm import LinearSVC
+
+        # The dual solver would shuffle with a generator that all threads share.
+        return LinearSVC(dual=False)
+
+    def class_scores(self, X: Any) -> Array:
+        return self.margins(X)

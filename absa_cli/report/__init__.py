@@ -1,0 +1,1 @@
+"""One document model, rendered to the terminal, Markdown, HTML, LaTeX and CSV."""

@@ -1,0 +1,104 @@
+"""A run's report, as blocks."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from importlib import import_module
+from typing import Any
+
+from absa_cli.evaluation.summary import Design
+from absa_cli.report.document import Block, Figure, Heading, Paragraph
+from absa_cli.report.sections.data import caveats, data_table
+from absa_cli.report.sections.significance import differences
+from absa_cli.runs.folder import Run
+
+# An artifact, and the module of `sections` whose `findings(run, variants)` shows it.
+FINDINGS = {
+    "tuning": "tuning",
+    "aspects": "aspects",
+    "topics": "topics",
+    "categories": "categories",
+    "errors": "errors",
+}
+
+
+def _section(name: str) -> Any:
+    return import_module(f"absa_cli.report.sections.{name}")
+
+
+def results(run: Run) -> list[Block]:
+    """The scores: what `absa run` prints."""
+    blocks: list[Block] = [Heading(run.record["title"], 1), Paragraph(protocol_text(run.design))]
+    blocks += [Paragraph(text, warning=True) for text in _problems(run)]
+    for variants in run.cohorts:
+        blocks += caveats(run.data_of(variants[0]), run.design.protocol)
+        blocks += _section(run.record["task"]).results(run, variants)
+        blocks += differences(run, variants)
+    return blocks
+
+
+def document(run: Run, scores: list[Block] | None = None) -> list[Block]:
+    """The whole report. `scores` is `results(run)`, if that is at hand."""
+    blocks = list(scores or results(run))
+    variants = run.record["variants"]
+    for cohort in run.cohorts:
+        for artifact, section in FINDINGS.items():
+            if having := [
+                name for name in cohort if artifact in variants[name].get("artifacts", {})
+            ]:
+                blocks += _section(section).findings(run, having)
+    blocks.append(Heading("Data"))
+    for key, data in run.record["data"].items():
+        users = [name for name, variant in variants.items() if variant["data"] == key]
+        several = len(run.record["data"]) > 1
+        blocks.append(
+            data_table(data, f"{data['name']}, for {', '.join(users)}" if several else "")
+        )
+    blocks += [Heading("Run"), Paragraph(_environment(run))]
+    return _with_unique_figures(blocks)
+
+
+def protocol_text(design: Design) -> str:
+    text = {
+        "cv": f"{design.repeats} × {design.folds}-fold stratified cross-validation. The rows of "
+        "one review, and identical texts, share a fold.",
+        "holdout": "Holdout: fitted once on the training part, scored on the test part.",
+        "all": f"Fitted on every text without its label, with {design.repeats} "
+        f"seed{'s' * (design.repeats > 1)}, and scored on the same texts.",
+        "leave_group_out": "Each group is scored by a fit that saw none of its labels.",
+    }
+    return f"{text[design.protocol]} Seed {design.seed}."
+
+
+def _problems(run: Run) -> list[str]:
+    problems = [f"{name} failed: {reason}" for name, reason in run.failures.items()]
+    if error := run.record.get("save_error"):
+        problems.append(f"No model was saved. {error}")
+    for name, variant in run.record["variants"].items():
+        fits = variant.get("fits", [])
+        warnings = Counter(fit["warning"] for fit in fits if "warning" in fit)
+        problems += [f"{name}: {text}, in {n} of {len(fits)} fits." for text, n in warnings.items()]
+    return problems
+
+
+def _environment(run: Run) -> str:
+    record, machine = run.record, run.record["hardware"]
+    times = ", ".join(f"{stage} {seconds:.1f} s" for stage, seconds in record["seconds"].items())
+    saved = f" Saved model: {record['saved']}." if record.get("saved") else ""
+    return (
+        f"absa {record['absa']} on {machine['system']} with {machine['cores']} cores. "
+        f"Time: {times}.{saved} run.json has every option and library version."
+    )
+
+
+def _with_unique_figures(blocks: list[Block]) -> list[Block]:
+    seen: Counter[str] = Counter()
+    for position, block in enumerate(blocks):
+        if isinstance(block, Figure):
+            seen[block.name] += 1
+            if seen[block.name] > 1:
+                blocks[position] = dataclasses.replace(
+                    block, name=f"{block.name}-{seen[block.name]}"
+                )
+    return blocks

@@ -1,0 +1,54 @@
+"""What a report is made of. All text is plain: each renderer escapes it in its own way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    over: str = ""  # a heading that it shares with its neighbours
+    numeric: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[Column]
+    rows: list[list[Cell | str]]
+    notes: list[str] = field(default_factory=list)
+
+    def cells(self) -> list[list[Cell]]:
+        return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str  # unique within its report
+    caption: str
+    draw: Callable[[Any], None]  # fills a matplotlib figure
+    size: tuple[float, float] = (7.0, 4.0)  # inches
+
+
+Block = Heading | Paragraph | Table | Figure

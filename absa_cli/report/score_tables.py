@@ -1,0 +1,116 @@
+"""Tables of means and intervals, in the papers' layout: indicators down, models across."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from absa_cli.evaluation.scores import direction
+from absa_cli.evaluation.summary import Design
+from absa_cli.report.document import Cell, Column, Table
+from absa_cli.runs.folder import Run
+
+ABSENT = "–"
+
+
+@dataclass(frozen=True)
+class Indicator:
+    title: str
+    metric: str
+    label: str = ""
+    group: str = ""
+
+
+def level(design: Design) -> str:
+    return f"{design.confidence * 100:g}% CI"
+
+
+def interval_note(design: Design) -> str:
+    fits = design.folds * design.repeats
+    how = {
+        "corrected": f"Nadeau and Bengio's corrected t interval over {fits} folds, which allows "
+        "for overlapping training sets",
+        "plain": f"the plain t interval over {fits} folds, as in the paper. It ignores that "
+        "training sets overlap, so it is too narrow",
+        "bootstrap": f"percentiles of {design.resamples:,} bootstrap draws of the test reviews. "
+        "It covers the choice of test reviews, not of training rows or seed",
+        "seeds": f"the t interval over {design.repeats} seeds. It covers the seed only, not the "
+        "choice of texts"
+        if design.repeats > 1
+        else "none, since there is one seed",
+        "groups": "the t interval over the groups left out. A single group has none",
+    }
+    return f"{level(design)}: {how[design.interval_name]}."
+
+
+def number(value: float, signed: bool = False) -> str:
+    return ABSENT if math.isnan(value) else f"{value:{'+' if signed else ''}.3f}"
+
+
+def interval_text(score: pd.Series | None) -> str:
+    if score is None or math.isnan(score["ci_low"]):
+        return ABSENT
+    if score["interval"] == "bootstrap":
+        return f"[{number(score['ci_low'])}, {number(score['ci_high'])}]"
+    return f"±{number((score['ci_high'] - score['ci_low']) / 2)}"
+
+
+def score_cells(scores: Sequence[pd.Series | None], rivals: int | None = None) -> list[Cell | str]:
+    """Mean and interval for each score. The best of the first `rivals` is bold."""
+    merits = [
+        -math.inf if s is None else round(direction(s["metric"]) * s["mean"], 3)
+        for s in scores[:rivals]
+    ]
+    cells: list[Cell | str] = []
+    for position, score in enumerate(scores):
+        best = len(merits) > max(position, 1) and merits[position] == max(merits)
+        cells += [
+            ABSENT if score is None else Cell(number(score["mean"]), best),
+            interval_text(score),
+        ]
+    return cells
+
+
+def score_columns(names: Sequence[str], design: Design) -> list[Column]:
+    return [Column(part, name, numeric=True) for name in names for part in ("Mean", level(design))]
+
+
+def layout(run: Run, variants: list[str]) -> dict[str, dict[str, str]]:
+    """Setting to model to variant. Models go across; the other axes repeat each row."""
+    grid: dict[str, dict[str, str]] = {}
+    for name in variants:
+        axes = dict(run.record["variants"][name]["axes"])
+        model = axes.pop("model", None)
+        grid.setdefault("" if model is None else "/".join(axes.values()), {})[model or name] = name
+    return grid
+
+
+def score_table(
+    run: Run,
+    variants: list[str],
+    title: str,
+    indicators: Sequence[Indicator],
+    notes: Sequence[str] = (),
+    baseline: Run | None = None,
+) -> Table:
+    """Indicators that no variant has are left out. `baseline` adds its variants, never bold."""
+    grid = layout(run, variants)
+    models = list(dict.fromkeys(model for by_model in grid.values() for model in by_model))
+    extras = list(baseline.metrics["variant"].unique()) if baseline else []
+    by_setting = list(grid) != [""]
+    rows: list[list[Cell | str]] = []
+    for each in indicators:
+        key = each.metric, each.label, each.group
+        for setting, by_model in grid.items():
+            scores = [run.score(by_model.get(model, ""), *key) for model in models]
+            if any(score is not None for score in scores):
+                scores += [baseline.score(name, *key) for name in extras if baseline]
+                rows.append(
+                    [each.title, *[setting] * by_setting, *score_cells(scores, len(models))]
+                )
+    columns = [Column("Indicator"), *[Column("Setting")] * by_setting]
+    columns += score_columns([*models, *extras], run.design)
+    return Table(title, columns, rows, [*notes, interval_note(run.design)])

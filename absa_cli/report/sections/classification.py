@@ -1,0 +1,122 @@
+"""Results of a classification run."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from absa_cli.evaluation.classification import classification_scorer
+from absa_cli.evaluation.summary import Scored
+from absa_cli.report.charts import comparison_chart, confusion_chart
+from absa_cli.report.document import Block, Paragraph, Table
+from absa_cli.report.score_tables import Indicator, layout, score_table
+from absa_cli.runs.folder import Run
+from absa_cli.runs.scoring import best_variant
+
+HEADLINE = [
+    Indicator("Accuracy", "accuracy"),
+    Indicator("F1, weighted", "f1_weighted"),
+    Indicator("F1, macro", "f1_macro"),
+]
+_MEANS = [
+    Indicator("Precision, weighted", "precision_weighted"),
+    Indicator("Recall, weighted", "recall_weighted"),
+    Indicator("F1, weighted", "f1_weighted"),
+]
+_FROM_HARD_LABELS = (
+    "† From the predicted classes, as in Briciu et al.: average precision is (PPV + NPV) / 2, AUC "
+    "is (TPR + TNR) / 2 and AUPRC is (PPV + TPR) / 2. ROC AUC is the real area, from scores."
+)
+_MOST_SETTINGS_IN_FULL = 3
+
+
+def results(run: Run, variants: list[str]) -> list[Block]:
+    data = run.data_of(variants[0])
+    classes = [name for name, count in data["classes"].items() if count]
+    best = best_variant(run, variants)
+    blocks: list[Block] = [_main_table(run, variants, classes), *_one_class_warnings(run, variants)]
+    if run.design.protocol == "leave_group_out":
+        groups = sorted(set(run.metrics["group"]) - {""})
+        by_group = [Indicator(group, run.record["metric"], group=group) for group in groups]
+        blocks.append(score_table(run, variants, f"{run.record['metric']} by group", by_group))
+    return [
+        *blocks,
+        comparison_chart(run, variants, HEADLINE),
+        confusion_chart(run.predictions_of(best), classes, best),
+    ]
+
+
+def _main_table(run: Run, variants: list[str], classes: list[str]) -> Table:
+    data = run.data_of(variants[0])
+    title = f"{data['name']}: {data['unit']}s in {len(classes)} classes"
+    notes = []
+    if len(layout(run, variants)) > _MOST_SETTINGS_IN_FULL:
+        indicators = HEADLINE
+    elif len(classes) == 2:
+        negative, positive = classes[::-1] if classes[0] == "positive" else classes
+        indicators, notes = _two_classes(negative, positive), [_FROM_HARD_LABELS]
+        if positive != "positive":
+            notes.append(f"PPV, TPR and AUPRC take '{positive}' as the positive class.")
+    else:
+        indicators = _many_classes(classes)
+    return score_table(run, variants, title, indicators, notes, _majority(run, variants))
+
+
+def _two_classes(negative: str, positive: str) -> list[Indicator]:
+    return [
+        Indicator("Accuracy", "accuracy"),
+        Indicator("Precision PPV", "precision", positive),
+        Indicator("Precision NPV", "precision", negative),
+        Indicator("Average precision †", "precision_macro"),
+        Indicator("Sensitivity/recall TPR", "recall", positive),
+        Indicator("Specificity TNR", "specificity", positive),
+        Indicator("AUC †", "auc_hard", positive),
+        Indicator("AUPRC †", "auprc_hard", positive),
+        Indicator("ROC AUC", "roc_auc"),
+        Indicator(f"F1, {positive}", "f1", positive),
+        Indicator(f"F1, {negative}", "f1", negative),
+        Indicator("F1, macro", "f1_macro"),
+        *_MEANS,
+    ]
+
+
+def _many_classes(classes: list[str]) -> list[Indicator]:
+    titles = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+    return [
+        Indicator("Accuracy", "accuracy"),
+        *(
+            Indicator(f"{t}, {name}", metric, name)
+            for metric, t in titles.items()
+            for name in classes
+        ),
+        *_MEANS,
+        Indicator("F1, macro", "f1_macro"),
+        Indicator("ROC AUC, macro", "roc_auc"),
+    ]
+
+
+def _majority(run: Run, variants: list[str]) -> Run | None:
+    """The commonest class of each training part, scored on the same folds."""
+    if "majority" in variants or not run.record.get("fingerprint"):
+        return None
+    predictions = run.predictions_of(variants[0])[["repeat", "fold", "review", "group", "gold"]]
+    totals = pd.Series(run.data_of(variants[0])["classes"]).sort_index()
+    folds = predictions.groupby(["repeat", "fold"])
+    tested = folds["gold"].value_counts().unstack(fill_value=0)
+    tested = tested.reindex(columns=totals.index, fill_value=0) * (run.design.protocol != "all")
+    commonest = (totals - tested).idxmax(axis=1).array.take(folds.ngroup().to_numpy())
+    scored = Scored(predictions.assign(predicted=commonest), classification_scorer, run.design)
+    baseline = Run(run.folder, run.record)
+    baseline.metrics = scored.metrics("majority", "")
+    return baseline
+
+
+def _one_class_warnings(run: Run, variants: list[str]) -> list[Paragraph]:
+    warnings = []
+    for name in variants:
+        method = run.record["variants"][name]["config"].get("method") or {"model": {"name": ""}}
+        given = run.predictions_of(name).groupby(["repeat", "fold"])["predicted"].nunique()
+        if method["model"]["name"] != "majority" and (count := int((given == 1).sum())):
+            where = f" in {count} of {len(given)} folds" if len(given) > 1 else ""
+            text = f"{name} predicts one class for every row{where}, so it tells nothing apart."
+            warnings.append(Paragraph(text, warning=True))
+    return warnings

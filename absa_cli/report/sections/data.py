@@ -1,0 +1,48 @@
+"""What was read, what was dropped and why."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from absa_cli.datasets.catalogue import SAMPLE_CREDIT
+from absa_cli.report.document import Block, Cell, Column, Paragraph, Table
+
+
+def data_table(data: dict[str, Any], title: str = "") -> Table:
+    counts = [
+        ("Rows read", data["read"]),
+        *((f"Dropped: {reason}", count) for reason, count in data["dropped"].items()),
+        (f"Rows used ({data['unit']}s, {data['language']})", data["rows"]),
+        *((f"Class {name}", count) for name, count in data["classes"].items()),
+        ("Rows that repeat an earlier text", data["duplicates"]),
+        ("Repeated texts with conflicting labels", data["conflicts"]),
+        *((note[0].upper() + note[1:], count) for note, count in data["notes"].items()),
+    ]
+    if "on_both_sides" in data:
+        counts.append(("Test rows whose text is also in the training part", data["on_both_sides"]))
+    rows: list[list[Cell | str]] = [[name, f"{count:,}"] for name, count in counts]
+    columns = [Column("What"), Column("Count", numeric=True)]
+    return Table(title or data["name"], columns, rows, list(data["credits"]))
+
+
+def caveats(data: dict[str, Any], protocol: str) -> list[Block]:
+    """What a reader must know beside the scores."""
+    blocks: list[Block] = []
+    if SAMPLE_CREDIT in data["credits"]:
+        blocks.append(Paragraph(f"{data['name']} is the shipped sample. {SAMPLE_CREDIT}"))
+    unwanted = {r: count for r, count in data["dropped"].items() if count}
+    if unwanted:
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in unwanted.items())
+        blocks.append(
+            Paragraph(f"Of {data['read']:,} rows, {data['rows']:,} are used. Dropped: {reasons}.")
+        )
+    if protocol == "holdout" and data["test_rows"] < data["test_read"]:
+        share = data["test_rows"] / data["test_read"]
+        covered = (
+            f"{data['test_rows']:,} of the test set's {data['test_read']:,} rows ({share:.1%})"
+        )
+        blocks.append(Paragraph(f"The scores cover {covered}."))
+    for label, count in data.get("untrained", {}).items():
+        text = f"{count:,} test rows have the class '{label}', which their training part lacks."
+        blocks.append(Paragraph(f"{text} They count as errors.", warning=True))
+    return blocks

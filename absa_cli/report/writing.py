@@ -1,0 +1,40 @@
+"""Blocks to a file, or to text, in any format."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from pathlib import Path
+from urllib.parse import quote
+
+from absa_cli.report.document import Block, Figure
+from absa_cli.report.drawing import as_png
+from absa_cli.support.errors import AbsaError, suggest
+from absa_cli.support.files import atomic, file_name, write_text
+
+RENDERERS = {"md": "markdown", "html": "html", "latex": "latex", "csv": "csv"}
+_SUFFIXES = {".md": "md", ".html": "html", ".htm": "html", ".tex": "latex", ".csv": "csv"}
+
+
+def write_document(
+    blocks: list[Block], out: Path | None, format: str | None = None, figures: str | None = None
+) -> str:
+    """Return the text, and write it to `out` if given.
+
+    Markdown and LaTeX keep their figures in a folder beside `out`, so have none without it.
+    """
+    format = format or _SUFFIXES.get(out.suffix.lower() if out else "", "md")
+    if format not in RENDERERS:
+        raise AbsaError(f"--format: unknown name '{format}'", suggest(format, RENDERERS))
+
+    def place_figure(figure: Figure) -> str | None:
+        if out is None:
+            return None
+        link = f"{figures or file_name(out.stem) + '-figures'}/{file_name(figure.name)}.png"
+        with atomic(out.parent / link) as scratch:
+            scratch.write_bytes(as_png(figure))
+        return quote(link)
+
+    text = str(import_module(f"absa_cli.report.{RENDERERS[format]}").render(blocks, place_figure))
+    if out:
+        write_text(out, text)
+    return text

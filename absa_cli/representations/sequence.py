@@ -1,0 +1,73 @@
+"""Token sequences, for networks that learn their own embedding."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from absa_cli.config.schema import TextSettings
+from absa_cli.representations.base import Representation
+from absa_cli.representations.counts import columns_in, most_frequent
+from absa_cli.representations.spans import SPAN_HELP, Span, pieces
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.ragged import Array, keep_items, owners, take_rows
+from absa_cli.text.tokens import Tokens, tokenize
+
+PADDING, UNKNOWN = 0, 1
+
+
+@dataclass(frozen=True)
+class Sequences:
+    """Row `i` is `ids[offsets[i]:offsets[i + 1]]`, unpadded and perhaps empty."""
+
+    ids: Array
+    offsets: Array
+    vocabulary_size: int  # with PADDING and UNKNOWN
+    max_length: int
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, rows: Array) -> Sequences:
+        offsets, positions = take_rows(self.offsets, rows)
+        return Sequences(self.ids[positions], offsets, self.vocabulary_size, self.max_length)
+
+    @property
+    def lengths(self) -> Array:
+        return np.diff(self.offsets)
+
+
+class TokenSequence(Representation):
+    """Each text's first tokens, as numbers."""
+
+    produces = "sequence"
+    vocabulary: int = option(15_000, "Words with a number of their own; the rest share one.", ge=1)
+    max_length: int = option(500, "Tokens kept from the start of each text.", ge=1)
+    span: Span = option("context", SPAN_HELP)
+
+    def prepare(self, rows: pd.DataFrame, settings: TextSettings) -> Tokens:
+        parts = pieces(rows, self.span)
+        if parts[0].offsets is not None:
+            raise AbsaError(f"a token sequence has no mean, so no span '{self.span}'")
+        texts = parts[0].texts
+        if len(parts) > 1:
+            texts = [" | ".join(row) for row in zip(*(p.texts for p in parts), strict=True)]
+        tokens = tokenize(texts, settings)
+        kept = np.arange(len(tokens.ids)) - tokens.offsets[owners(tokens.offsets)] < self.max_length
+        return Tokens(tokens.ids[kept], keep_items(tokens.offsets, kept), tokens.vocabulary)
+
+    def fit(self, prepared: Tokens) -> Self:
+        frequencies = np.bincount(prepared.ids, minlength=len(prepared.vocabulary))
+        kept = most_frequent(frequencies, 1, self.vocabulary)
+        kept = kept[np.argsort(-frequencies[kept], kind="stable")]
+        self.words_ = prepared.vocabulary.to_numpy()[kept]
+        return self
+
+    def transform(self, prepared: Tokens) -> Sequences:
+        # An unknown word's -1 becomes UNKNOWN.
+        ids = columns_in(self.words_, prepared.vocabulary)[prepared.ids] + 2
+        return Sequences(ids, prepared.offsets, len(self.words_) + 2, self.max_length)

@@ -1,0 +1,94 @@
+"""The base of representations that give each row one vector, over any span."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from absa_cli.config.schema import TextSettings
+from absa_cli.representations.base import Representation
+from absa_cli.representations.spans import SPAN_HELP, Piece, Span, pieces
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.ragged import Array, take_rows
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """For each piece: its encoded texts, and which of them make up a row if not one each."""
+
+    parts: list[tuple[Any, Array | None]]
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, rows: Array) -> Encoded:
+        parts: list[tuple[Any, Array | None]] = []
+        for texts, offsets in self.parts:
+            taken, positions = (None, rows) if offsets is None else take_rows(offsets, rows)
+            parts.append((texts[positions], taken))
+        return Encoded(parts, len(rows))
+
+
+class Vectorizer(Representation):
+    """Subclasses handle plain texts: `encode` once, `learn` per training part, then `apply`."""
+
+    span: Span = option("context", SPAN_HELP)
+    columns: Literal["joined", "apart"] = option(
+        "joined", "Whether each text column gets features of its own."
+    )
+
+    def encode(self, piece: Piece, settings: TextSettings) -> Any:
+        raise NotImplementedError
+
+    def learn(self, encoded: Any) -> dict[str, Any]:
+        """Plain data only: it is saved as it is."""
+        return {}
+
+    def apply(self, learned: dict[str, Any], encoded: Any) -> Any:
+        return encoded
+
+    def names(self, learned: dict[str, Any]) -> list[str] | None:
+        """The word behind each feature, if features are words."""
+        return None
+
+    def prepare(self, rows: pd.DataFrame, settings: TextSettings) -> Encoded:
+        parts = pieces(rows, self.span, self.columns == "apart")
+        return Encoded([(self.encode(part, settings), part.offsets) for part in parts], len(rows))
+
+    def fit(self, prepared: Encoded) -> Self:
+        self.parts_ = [self.learn(texts) for texts, _ in prepared.parts]
+        return self
+
+    def transform(self, prepared: Encoded) -> Any:
+        if len(prepared.parts) != len(self.parts_):
+            raise AbsaError(
+                f"the model reads {len(self.parts_)} text parts, and this data gives "
+                f"{len(prepared.parts)}",
+                "Give as many text columns as it was trained on, and terms if it scores aspects.",
+            )
+        blocks = [
+            _row_means(self.apply(learned, texts), offsets)
+            for learned, (texts, offsets) in zip(self.parts_, prepared.parts, strict=True)
+        ]
+        if len(blocks) == 1:
+            return blocks[0]
+        return sparse.hstack(blocks, "csr") if sparse.issparse(blocks[0]) else np.hstack(blocks)
+
+    def feature_names(self) -> list[str] | None:
+        names = [self.names(learned) for learned in self.parts_]
+        return None if None in names else [name for part in names for name in part or []]
+
+
+def _row_means(vectors: Any, offsets: Array | None) -> Any:
+    if offsets is None:
+        return vectors
+    lengths = np.diff(offsets)
+    weights = np.repeat(1 / lengths, lengths).astype(vectors.dtype)
+    shape = (len(lengths), offsets[-1])
+    return sparse.csr_matrix((weights, np.arange(offsets[-1]), offsets), shape) @ vectors

@@ -1,0 +1,1 @@
+"""Planning, scheduling and storing a run."""

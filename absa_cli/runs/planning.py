@@ -1,0 +1,179 @@
+"""From an experiment to its corpora, folds and learners. Nothing is trained here."""
+
+from __future__ import annotations
+
+import inspect
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from absa_cli.config.experiment import Experiment, Setup
+from absa_cli.config.schema import Evaluation, TextSettings
+from absa_cli.datasets.corpus import Corpus
+from absa_cli.datasets.loading import load_corpus
+from absa_cli.evaluation.splits import Fold, families, make_folds
+from absa_cli.evaluation.summary import Design
+from absa_cli.support.errors import AbsaError, listed, suggest
+from absa_cli.support.files import PACKAGE
+from absa_cli.support.hashing import digest, versions_of
+from absa_cli.support.ragged import Array
+from absa_cli.support.resources import Resource
+from absa_cli.tasks.base import Task, task_named
+from absa_cli.tasks.learner import Learner
+from absa_cli.text.tokens import tokenize
+
+LIBRARIES = [
+    *("numpy", "scipy", "pandas", "scikit-learn", "numba", "gensim", "keras", "tensorflow"),
+    *("spacy", "en_core_web_sm", "nltk", "simplemma", "pystemmer", "python-crfsuite"),
+    *("torch", "transformers"),
+]
+_PRESENTATION = ("report", "commands", "cli.py", "shipped")  # code that changes no figure
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    setup: Setup
+    corpus: Corpus
+    learner: Learner
+    family: Array
+    folds: list[Fold]
+
+    @cached_property
+    def split(self) -> str:
+        """A hash of the data and the folds."""
+        return digest(self.corpus.hash, [fold.test for fold in self.folds])
+
+    def texts_on_both_sides(self) -> int:
+        """Test rows whose very text is also in their training part."""
+        text = pd.factorize(self.corpus.rows["text"])[0]
+        return sum(int(np.isin(text[fold.test], text[fold.train]).sum()) for fold in self.folds)
+
+
+@dataclass(frozen=True)
+class Plan:
+    experiment: Experiment
+    task: Task
+    design: Design
+    metric: str
+    variants: dict[str, Variant]
+
+    def resources(self) -> list[Resource]:
+        needed = [r for variant in self.variants.values() for r in variant.learner.resources()]
+        return list(dict.fromkeys(needed))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the data, the options, the libraries and the code."""
+        code = [
+            file
+            for file in sorted(PACKAGE.rglob("*"))
+            if file.suffix in (".py", ".json", ".txt")
+            and file.relative_to(PACKAGE).parts[0] not in _PRESENTATION
+        ]
+        variants = [
+            (name, each.setup, each.split, _plug_in_sources(each.learner))
+            for name, each in self.variants.items()
+        ]
+        return digest(variants, self.experiment.save, versions_of(LIBRARIES), code)
+
+
+def _plug_in_sources(learner: Learner) -> list[Path]:
+    classes = [
+        m.import_class() if hasattr(m, "import_class") else type(m) for m in learner.models()
+    ]
+    files = {inspect.getsourcefile(cls) for cls in classes}
+    return [Path(file) for file in sorted(filter(None, files)) if PACKAGE not in Path(file).parents]
+
+
+def make_plan(experiment: Experiment) -> Plan:
+    try:
+        return _plan(experiment)
+    except AbsaError as error:
+        raise error.within(experiment.source) from None
+
+
+def _plan(experiment: Experiment) -> Plan:
+    task, seed = task_named(experiment.first.task), experiment.first.seed
+    metric = experiment.first.evaluation.metric or task.metrics[0]
+    if metric not in task.metrics:
+        raise AbsaError(
+            f"evaluation.metric: unknown name '{metric}'", suggest(metric, task.metrics)
+        )
+    setups, corpora = experiment.variants, _load_corpora(experiment, task)
+    learners = {name: task.learner(setup, corpora[name]) for name, setup in setups.items()}
+    for name, setup in setups.items():
+        task.check(setup, corpora[name], learners[name])
+    evaluation = _with_protocol(experiment, task, learners)
+
+    variants = {}
+    for cohort in dict.fromkeys(corpus.cohort for corpus in corpora.values()):
+        names = [name for name in setups if corpora[name].cohort == cohort]
+        family = _families({name: (setups[name], corpora[name]) for name in names})
+        _refuse_other_splits(names, corpora)
+        folds = make_folds(corpora[names[0]].rows.assign(family=family), evaluation, seed)
+        for name in names:
+            variants[name] = Variant(
+                name, setups[name], corpora[name], learners[name], family, folds
+            )
+    sampling = evaluation.model_dump(include=set(Design.__dataclass_fields__))
+    ordered = {name: variants[name] for name in setups}
+    return Plan(experiment, task, Design(**sampling, seed=seed), metric, ordered)
+
+
+def _load_corpora(experiment: Experiment, task: Task) -> dict[str, Corpus]:
+    loaded: dict[str, Corpus] = {}
+    corpora = {}
+    for name, setup in experiment.variants.items():
+        block, wanted = task.dataset(setup), task.wanted(setup)
+        key = f"{block.model_dump_json(exclude_unset=True)} {wanted}"
+        if key not in loaded:
+            loaded[key] = load_corpus(block, wanted, setup.seed)
+        corpora[name] = loaded[key]
+    return corpora
+
+
+def _with_protocol(experiment: Experiment, task: Task, learners: dict[str, Learner]) -> Evaluation:
+    evaluation = experiment.first.evaluation
+    supervised = [
+        name
+        for name, learner in learners.items()
+        if hasattr(learner, "candidates") or any(model.reads_labels for model in learner.models())
+    ]
+    has_test = any(setup.dataset.test for setup in experiment.variants.values())
+    usual = "holdout" if has_test else "cv" if supervised else "all"
+    protocol = evaluation.protocol or (usual if usual in task.protocols else task.protocols[0])
+    if protocol not in task.protocols:
+        raise AbsaError(f"evaluation.protocol: {task.name} takes only {listed(task.protocols)}")
+    if protocol == "all" and supervised:
+        raise AbsaError(
+            f"evaluation.protocol: `all` scores the rows that were fitted, but "
+            f"{listed(supervised)} would read their labels",
+            "Use `cv` or `holdout`.",
+        )
+    if has_test and protocol != "holdout":
+        raise AbsaError(f"dataset.test: a test set needs the protocol `holdout`, not `{protocol}`")
+    repeats = evaluation.repeats if protocol in ("cv", "all") else 1
+    return evaluation.model_copy(update={"protocol": protocol, "repeats": repeats})
+
+
+def _refuse_other_splits(names: list[str], corpora: dict[str, Corpus]) -> None:
+    first = corpora[names[0]].rows[["part", "group"]]
+    if any(not corpora[name].rows[["part", "group"]].equals(first) for name in names[1:]):
+        raise AbsaError("variants on the same rows must agree on `dataset.split` and `.group`")
+
+
+def _families(cohort: dict[str, tuple[Setup, Corpus]]) -> Array:
+    """Link the rows of one review, and texts that any variant reads as the same tokens."""
+    readings: dict[tuple[int, str], tuple[Corpus, TextSettings]] = {}
+    for setup, corpus in cohort.values():
+        settings = setup.text_settings(corpus.language)
+        readings[id(corpus), settings.preprocess.model_dump_json()] = corpus, settings
+    keys: list[Any] = []
+    for corpus, settings in readings.values():
+        keys += [corpus.rows["review"], tokenize(corpus.rows["text"], settings).identities()]
+    return families(keys)

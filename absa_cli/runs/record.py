@@ -1,0 +1,68 @@
+"""The content of `run.json`."""
+
+from __future__ import annotations
+
+import dataclasses
+import platform
+from collections import Counter
+from datetime import UTC, datetime
+from typing import Any
+
+import joblib
+import psutil
+
+from absa_cli import __version__
+from absa_cli.runs.folder import RUN_FORMAT
+from absa_cli.runs.planning import LIBRARIES, Plan, Variant
+from absa_cli.support.hashing import versions_of
+
+
+def new_record(plan: Plan) -> dict[str, Any]:
+    experiment = plan.experiment
+    by_data = {variant.corpus.hash: variant for variant in plan.variants.values()}
+    return {
+        "format": RUN_FORMAT,
+        "absa": __version__,
+        "name": experiment.name,
+        "title": experiment.title,
+        "task": plan.task.name,
+        "status": "running",
+        "fingerprint": plan.fingerprint,
+        "started": datetime.now(UTC).isoformat(timespec="seconds"),
+        "design": dataclasses.asdict(plan.design),
+        "metric": plan.metric,
+        "variants": {
+            name: {
+                "axes": experiment.axes[name],
+                "data": variant.corpus.hash,
+                "cohort": variant.corpus.cohort,
+                "split": variant.split,
+                "config": variant.setup.model_dump(),
+            }
+            for name, variant in plan.variants.items()
+        },
+        "data": {
+            key: _data_facts(variant, plan.design.protocol) for key, variant in by_data.items()
+        },
+        "libraries": {"python": platform.python_version(), **versions_of(LIBRARIES)},
+        "hardware": {
+            "system": f"{platform.system()} {platform.machine()}",
+            "cores": joblib.cpu_count(),
+            "memory_gb": round(psutil.virtual_memory().total / 1e9, 1),
+        },
+        "seconds": {},
+    }
+
+
+def _data_facts(variant: Variant, protocol: str) -> dict[str, Any]:
+    facts = variant.corpus.summary()
+    if protocol in ("holdout", "leave_group_out"):
+        facts["on_both_sides"] = variant.texts_on_both_sides()
+    if protocol != "all" and "label" in variant.corpus.rows:
+        labels = variant.corpus.rows["label"]
+        untrained: Counter[str] = Counter()
+        for fold in (fold for fold in variant.folds if fold.repeat == 0):
+            tested = labels.iloc[fold.test]
+            untrained.update(tested[~tested.isin(labels.iloc[fold.train].unique())])
+        facts["untrained"] = dict(untrained)
+    return facts

@@ -1,0 +1,236 @@
+"""Carry out a plan: fit what is missing, score, and keep a model."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from absa_cli.datasets.corpus import inputs_of
+from absa_cli.datasets.loading import completed
+from absa_cli.evaluation.splits import Fold
+from absa_cli.runs.fitting import Job, Outcome
+from absa_cli.runs.folder import Run, artifact_path
+from absa_cli.runs.planning import Plan, Variant
+from absa_cli.runs.progress import Progress
+from absa_cli.runs.scheduling import placement, run_locally
+from absa_cli.runs.scoring import SCORE_FILES, best_variant, rescored, write_scores
+from absa_cli.runs.workspace import Workspace
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.files import atomic, remove, write_text
+from absa_cli.support.spreadsheets import write_csv
+from absa_cli.tasks.learner import Part
+
+Fit = tuple[Variant, Fold]
+
+
+@dataclass
+class Runner:
+    plan: Plan
+    workspace: Workspace
+    progress: Progress
+    jobs: int | None = None
+    scheduler: str | None = None
+    _data: dict[str, Part] = field(default_factory=dict)
+    _errors: dict[str, Outcome] = field(default_factory=dict)
+
+    def run(self) -> Run:
+        folder, record = self.workspace.folder, self.workspace.record
+        run = Run(folder, record)
+        if record["status"] != "complete" or not (folder / "predictions.parquet").is_file():
+            record["status"] = "running"
+            self.workspace.write_record()
+            remove(folder / "report.md")
+            self._fit_folds()
+            with self._timed("score"):
+                run.predictions = self._gather()
+                run = rescored(run)
+                write_scores(run, folder)
+        elif not all((folder / f"{name}.csv").is_file() for name in SCORE_FILES):
+            run = rescored(run)
+            write_scores(run, folder)
+        else:
+            self.progress.say(f"{self.plan.experiment.name}: every fold is already done.")
+        self._keep_model(run)
+        record["status"] = "failed" if run.failures or record.get("save_error") else "complete"
+        self.workspace.write_record()
+        if record["status"] == "complete":
+            self.workspace.forget_folds()
+        return run
+
+    def _fit_folds(self) -> None:
+        every = [(each, fold) for each in self.plan.variants.values() for fold in each.folds]
+        missing = [(v, fold) for v, fold in every if not self.workspace.stored(v.name, fold)]
+        if len(missing) < len(every):
+            self.progress.say(
+                f"Resuming: {len(every) - len(missing)} of {len(every)} fits are done."
+            )
+        keep = self._choice_before_scores()
+        if keep and not self.workspace.has_model():
+            final = self._final_fit(self.plan.variants[keep])
+            if not any(v is final[0] and fold is final[1] for v, fold in missing):
+                missing.append(final)
+        self._fit(missing, keep)
+
+    def _choice_before_scores(self) -> str | None:
+        """The variant to save, unless scores are to choose it. A test set's never do."""
+        save, names = self.plan.experiment.save, list(self.plan.variants)
+        if save != "best":
+            return None if save == "none" else save
+        return names[0] if len(names) == 1 or self.plan.design.protocol == "holdout" else None
+
+    def _final_fit(self, variant: Variant) -> Fit:
+        if self.plan.design.protocol in ("holdout", "all"):
+            return variant, variant.folds[0]
+        everything = np.arange(len(variant.corpus.rows))
+        return variant, Fold(self.plan.design.repeats, 0, everything, everything[:0])
+
+    def _keep_model(self, run: Run) -> None:
+        record = run.record
+        record.pop("save_error", None)
+        if self.plan.experiment.save == "none" or not run.cohorts:
+            return
+        # Scores on other rows or labels don't compare, so the first table decides.
+        keep = (
+            record.get("saved") or self._choice_before_scores() or best_variant(run, run.cohorts[0])
+        )
+        if keep in run.failures:
+            return
+        if not self.workspace.has_model() and keep not in self._errors:
+            self._fit([self._final_fit(self.plan.variants[keep])], keep)
+        if self.workspace.has_model():
+            record["saved"] = keep
+        else:
+            record["save_error"] = f"{keep}: {self._errors[keep].error}"
+
+    def _fit(self, fits: list[Fit], keep: str | None) -> None:
+        if not fits:
+            return
+        with self._timed("prepare"):
+            for resource in self.plan.resources():
+                resource.fetch()
+            jobs = self._jobs(fits, keep)
+        if self.scheduler:
+            from absa_cli.runs.cluster import run_on_cluster
+
+            outcomes: Any = run_on_cluster(jobs, self._data, self.scheduler)
+        else:
+            outcomes = run_locally(jobs, self._data, self.jobs)
+        counting = self.progress.counting(self.plan.experiment.name, len(fits))
+        with self._timed("fit"), counting as advance, closing(outcomes):
+            for outcome in outcomes:
+                if outcome.error:
+                    self._errors.setdefault(outcome.variant, outcome)
+                self.workspace.store(outcome)
+                advance()
+
+    def _jobs(self, fits: list[Fit], keep: str | None) -> list[Job]:
+        """Quick variants with the same features share a job, and so each fold's features."""
+        keys = {
+            variant.name: self._prepare(variant)
+            for variant in {v.name: v for v, _ in fits}.values()
+        }
+        kept = self._final_fit(self.plan.variants[keep])[1] if keep else None
+        batches: dict[Any, list[Fit]] = {}
+        for variant, fold in fits:
+            if (key := keys[variant.name]) is not None:
+                slow = any(model.slow for model in variant.learner.models())
+                company = variant.name if slow else placement(variant.learner)
+                batches.setdefault((fold.repeat, fold.index, key, company), []).append(
+                    (variant, fold)
+                )
+        jobs = []
+        for (repeat, index, key, _), batch in sorted(batches.items(), key=lambda item: item[0][:2]):
+            learners = {variant.name: variant.learner for variant, _ in batch}
+            saves = kept and keep in learners and (repeat, index) == (kept.repeat, kept.index)
+            job = Job(
+                task=self.plan.task.name,
+                data=key,
+                fold=batch[0][1],
+                seed=self.plan.design.seed,
+                learners=learners,
+                with_artifacts=repeat == 0 and (index == 0 or self.plan.design.protocol != "cv"),
+                to_save=self._model_facts(self.plan.variants[str(keep)]) if saves else None,
+            )
+            jobs.append(job)
+        return jobs
+
+    def _prepare(self, variant: Variant) -> str | None:
+        """The key of the variant's prepared rows, or None if preparing them failed."""
+        key = f"{variant.corpus.hash}-{variant.learner.preparation_key()}"
+        if key not in self._data:
+            rows = variant.corpus.rows.assign(family=variant.family)
+            try:
+                self._data[key] = Part(rows, variant.learner.prepare(inputs_of(rows)))
+            except (AbsaError, OSError):
+                raise
+            except Exception as error:
+                reason = f"{type(error).__name__}: {error}"
+                self._errors[variant.name] = Outcome(variant.name, variant.folds[0], error=reason)
+                return None
+        return key
+
+    def _model_facts(self, variant: Variant) -> dict[str, Any]:
+        task = self.plan.task
+        block = completed(task.dataset(variant.setup))
+        return {
+            "task": task.name,
+            "variant": variant.name,
+            "classes": variant.corpus.classes,
+            "dataset": block.model_dump(mode="json", exclude={"path", "test"}),
+            "wanted": vars(task.wanted(variant.setup)),
+        }
+
+    def _gather(self) -> pd.DataFrame:
+        """Join the stored folds into the run's predictions, artifacts and notes."""
+        folder, tables = self.workspace.folder, []
+        for name, variant in self.plan.variants.items():
+            facts = self.workspace.record["variants"][name]
+            facts.pop("error", None)
+            done = [o for fold in variant.folds if (o := self.workspace.stored(name, fold))]
+            if len(done) < len(variant.folds):
+                facts["error"] = self._errors[name].error
+                continue
+            facts["fits"] = [outcome.notes for outcome in done]
+            facts["artifacts"] = self._write_artifacts(name, done)
+            stacked = pd.concat([outcome.predictions for outcome in done], ignore_index=True)
+            sizes = [
+                len(outcome.predictions) for outcome in done if outcome.predictions is not None
+            ]
+            stacked.insert(0, "fold", np.repeat([o.fold.index for o in done], sizes))
+            stacked.insert(0, "repeat", np.repeat([o.fold.repeat for o in done], sizes))
+            stacked.insert(0, "variant", name)
+            tables.append(stacked)
+        remove(folder / "errors.log")
+        if self._errors:
+            traces = (f"{name}\n{o.trace or o.error}\n" for name, o in self._errors.items())
+            write_text(folder / "errors.log", "\n".join(traces))
+        predictions = (
+            pd.concat(tables, ignore_index=True) if tables else pd.DataFrame({"variant": []})
+        )
+        with atomic(folder / "predictions.parquet") as scratch:
+            predictions.to_parquet(scratch, index=False)
+        return predictions
+
+    def _write_artifacts(self, variant: str, done: list[Outcome]) -> dict[str, list[str]]:
+        """Returns each table's numeric columns, so that a word such as `007` stays a word."""
+        numeric = {}
+        for name in dict.fromkeys(name for outcome in done for name in outcome.artifacts):
+            parts = [
+                o.artifacts[name].assign(fold=o.fold.index) for o in done if name in o.artifacts
+            ]
+            table = pd.concat(parts, ignore_index=True)
+            write_csv(table, self.workspace.folder / artifact_path(variant, name))
+            numeric[name] = list(table.select_dtypes("number"))
+        return numeric
+
+    @contextmanager
+    def _timed(self, stage: str) -> Iterator[None]:
+        started, seconds = time.perf_counter(), self.workspace.record["seconds"]
+        yield
+        seconds[stage] = round(seconds.get(stage, 0) + time.perf_counter() - started, 2)

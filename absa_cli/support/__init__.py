@@ -1,0 +1,1 @@
+"""Errors, files, hashes and the component base: what every layer uses."""

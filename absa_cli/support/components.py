@@ -1,0 +1,70 @@
+"""The base of every model and representation: its fields are its options, defaults and help."""
+
+from __future__ import annotations
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated, Any, dataclass_transform
+
+from pydantic import BeforeValidator
+
+
+def option(default: Any, help: str, **bounds: float) -> Any:
+    """Declare a config option. `bounds` are pydantic's: `ge`, `gt`, `le`, `lt`, `min_length`."""
+    return dataclasses.field(default=default, metadata={"help": help, "bounds": bounds})
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class Component:
+    """Subclasses are keyword-only dataclasses. What they learn ends in `_` and is saved as is."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        dataclasses.dataclass(cls, kw_only=True, eq=False, repr=False)
+
+    def settings(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields_of(type(self))}
+
+    def learned(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k.endswith("_") and not k.startswith("_")}
+
+    def write_files(self, folder: Path) -> None:
+        """Save what isn't plain data, such as a library's weight file, in a new `folder`."""
+
+    def read_files(self, folder: Path) -> None:
+        """Undo `write_files`, once settings and learned values are back."""
+
+
+def fields_of(cls: type) -> tuple[dataclasses.Field[Any], ...]:
+    return dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+
+
+def options_of(cls: type) -> list[dataclasses.Field[Any]]:
+    """The fields that a config may set."""
+    return [field for field in fields_of(cls) if "help" in field.metadata]
+
+
+class Located(str):
+    """Text from a config file that remembers the file's folder, in case it is a path."""
+
+    folder = Path()
+
+
+def _located(value: Any) -> Path:
+    return Path(getattr(value, "folder", "."), Path(value).expanduser()).resolve()
+
+
+def _existing_path(value: Any) -> Path:
+    if not isinstance(value, str | Path):
+        raise ValueError("expected a path")
+    if not _located(value).exists():
+        raise ValueError(f"no such file: {_located(value)}")
+    return _located(value)
+
+
+def _path_if_one_exists(value: Any) -> Any:
+    return _located(value) if isinstance(value, str) and _located(value).exists() else value
+
+
+FilePath = Annotated[Path, BeforeValidator(_existing_path)]
+NameOrPath = Annotated[str | Path, BeforeValidator(_path_if_one_exists)]

@@ -1,0 +1,42 @@
+"""Mistakes that the user can mend, each with its way out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class AbsaError(Exception):
+    """A wrong config or input. The command line prints it without a traceback and exits with 2."""
+
+    def __init__(self, message: str, fix: str = "") -> None:
+        super().__init__(message, fix)
+        self.message = message
+        self.fix = fix
+
+    def __str__(self) -> str:
+        return f"{self.message}\n{self.fix}" if self.fix else self.message
+
+    def within(self, place: object) -> AbsaError:
+        """The same error, saying which file or key it belongs to."""
+        return type(self)(f"{place}: {self.message}", self.fix)
+
+
+class MissingResource(AbsaError):
+    """A data set, lexicon, tagger or library that isn't on this machine."""
+
+
+def suggest(name: object, valid: Iterable[str]) -> str:
+    """The nearest valid name if one is near, else all of them."""
+    names = list(valid)
+    nearest = get_close_matches(str(name).lower(), names, n=1)
+    if nearest:
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Valid here: {listed(names, most=40)}." if names else "It takes none."
+
+
+def listed(values: Iterable[object], most: int = 8) -> str:
+    """Values joined for a message, cut short when there are many."""
+    shown = [str(value)[:60] for value in values]
+    rest = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest

@@ -1,0 +1,43 @@
+"""CSV in which users' text stays text when a spreadsheet opens it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import pandas as pd
+
+from absa_cli.support.files import write_text
+
+_FORMULA = r"^'*\s*[=+\-@]"
+_NUMBER = r"[+-]?\d+(\.\d+)?"
+
+
+def defused(table: pd.DataFrame) -> pd.DataFrame:
+    """Put an apostrophe before each text that a spreadsheet would run as a formula."""
+    result = table.copy(deep=False)
+    for position, (_, column) in enumerate(table.items()):
+        if pd.api.types.is_string_dtype(column.dtype):
+            result.isetitem(position, _defused_column(column).array)
+    return result.set_axis(_defused_column(table.columns.to_series()).tolist(), axis=1)
+
+
+def _defused_column(column: pd.Series) -> pd.Series:
+    text = column.astype("str")
+    risky = text.str.contains(_FORMULA) & ~text.str.fullmatch(_NUMBER)
+    return column.astype(object).mask(risky, "'" + text) if risky.any() else column
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    write_text(path, defused(table).to_csv(index=False, lineterminator="\n"))
+
+
+def restored(text: pd.Series) -> pd.Series:
+    """Undo `defused`."""
+    return text.mask(text.str.startswith("'") & text.str.contains(_FORMULA), text.str[1:])
+
+
+def read_own_csv(path: Path, numbers: tuple[str, ...] = ()) -> pd.DataFrame:
+    """A file from `write_csv`. Every column is text but for `numbers`."""
+    table = pd.read_csv(path, dtype="str", keep_default_na=False).apply(restored)
+    present = [name for name in numbers if name in table]
+    return table.assign(**{n: table[n].replace("", "nan").astype(float) for n in present})

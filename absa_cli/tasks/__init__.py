@@ -1,0 +1,1 @@
+"""What fitting, predicting and scoring mean for each task."""

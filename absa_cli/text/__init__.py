@@ -1,0 +1,1 @@
+"""Cleaning, tokens, tags and lexicons. Nothing here learns from labels."""

@@ -1,0 +1,45 @@
+"""WordNet and RoWordNet, opened once per process."""
+
+from __future__ import annotations
+
+import warnings
+import zipfile
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from absa_cli.datasets.downloads import NltkCorpus
+
+WORDNET = NltkCorpus("wordnet")
+
+
+@cache
+def english_wordnet() -> Any:
+    """NLTK's reader over WordNet 3.0."""
+    import nltk.data
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+    class EnglishOnly(WordNetCorpusReader):  # type: ignore[misc]
+        # NLTK maps every wordnet to version 3.0 for other languages, by loading it again.
+        def map_wn(self, version: str = "wordnet") -> None:
+            return None
+
+    folder = WORDNET.fetch()
+    if isinstance(folder, zipfile.Path):
+        location = Path(str(folder.root.filename))
+        root = (nltk.data.ZipFilePathPointer, str(location), "wordnet/")
+    else:
+        location, root = folder, (nltk.data.FileSystemPathPointer, str(folder))  # type: ignore[assignment]
+    # NLTK reads only below the folders on its path.
+    nltk.data.path.append(str(location.resolve().parent.parent))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The multilingual functions")
+        return EnglishOnly(root[0](*root[1:]), None)
+
+
+@cache
+def romanian_wordnet() -> Any:
+    """The `rowordnet` package's wordnet, from the file that it ships."""
+    import rowordnet
+
+    return rowordnet.RoWordNet(str(Path(rowordnet.__file__).with_name("rowordnet.pickle")))
