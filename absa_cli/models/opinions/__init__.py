@@ -1,0 +1,1 @@
+"""Opinion words, their negation, and models that add up their polarity."""

@@ -1,0 +1,53 @@
+"""One name for all the forms of a term. It needs no tagger, so every extractor is scored alike."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from absa_cli.text.cleaning import TOKEN, is_word
+from absa_cli.text.spelling import normal_form
+
+
+def term_name(term: str, language: str) -> str:
+    """The lower-case lemmas of its words: `Battery-lives` is `battery life`."""
+    return " ".join(lemma for lemma in _lemmas(term, language) if lemma)
+
+
+def _lemmas(text: str, language: str) -> list[str]:
+    """Punctuation gives an empty lemma, unless it is a hyphen or slash within a compound."""
+    return [lemma for chunk in text.split() for lemma in _chunk_lemmas(chunk, language)]
+
+
+@lru_cache(maxsize=200_000)
+def _chunk_lemmas(chunk: str, language: str) -> tuple[str, ...]:
+    tokens = TOKEN.findall(normal_form(chunk, language).lower())
+    return tuple(_lemma(t, language) if is_word(t) else "" for t in tokens if t not in ("-", "/"))
+
+
+def _lemma(word: str, language: str) -> str:
+    import simplemma
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return simplemma.lemmatize(word, language).lower() if language in SUPPORTED_LANGUAGES else word
+
+
+class NameCounter:
+    """How often each `term_name` occurs in some texts."""
+
+    def __init__(self, texts: Iterable[str], language: str) -> None:
+        self._lemmas = [lemma for text in texts for lemma in (*_lemmas(text, language), "")]
+        self._by_length: dict[int, Counter[tuple[str, ...]]] = {}
+
+    def __getitem__(self, name: str) -> int:
+        words = tuple(name.split())
+        if len(words) not in self._by_length:
+            shifted = (self._lemmas[shift:] for shift in range(len(words)))
+            self._by_length[len(words)] = Counter(zip(*shifted, strict=False))
+        return self._by_length[len(words)][words]
+
+    def head(self, name: str) -> str:
+        """Its first or last word, whichever the texts use more: `battery life`, `optical zoom`."""
+        words = name.split()
+        return max(words[0], words[-1], key=self.__getitem__) if words else ""
