@@ -39,7 +39,6 @@ class Wanted:
 def text_columns(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """`text`, and each column that it joins if there are several."""
     fields = [column_text(find_column(table, name, "dataset.text")) for name in names]
-    fields = [field.str.replace("\r\n", "\n", regex=False) for field in fields]
     text = fields[0]
     for field in fields[1:]:
         text = (text + "\n").where(text != "", "") + field
@@ -53,8 +52,19 @@ def text_columns(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame({"text": text, **apart})
 
 
+def with_fields(rows: pd.DataFrame, count: int) -> pd.DataFrame:
+    """Rows for a model trained on `count` text columns. A lone text stands for the last one."""
+    present = [column for column in rows if column.startswith(FIELD)]
+    if count == 1:
+        return rows.drop(columns=present)
+    fields = {f"{FIELD}{n}": "" for n in range(count - 1)} | {f"{FIELD}{count - 1}": rows["text"]}
+    return rows if present else rows.assign(**fields)
+
+
 def build_rows(table: pd.DataFrame, block: Dataset, wanted: Wanted, audit: Audit) -> pd.DataFrame:
     rows = text_columns(table, block.text or ["text"])
+    if not aspects.has_aspects(table, block):  # offsets count every character
+        rows = rows.apply(lambda texts: texts.str.replace("\r\n", "\n", regex=False).str.strip())
     rows["id"] = _ids(table, block)
     rows["review"] = _reviews(table, rows, block)
     rows["group"] = _optional(table, block.group, "dataset.group")

@@ -1,21 +1,81 @@
-"""Random forest."""
+"""Random forest (Breiman, 2001), with splits chosen among each feature's quantiles."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from absa_cli.models.classical import ScikitClassifier
+import numpy as np
+from scipy import sparse
+
+from absa_cli.models.base import Classifier
+from absa_cli.models.trees import BINS, LEAF, Binned, add_votes, grow_tree
 from absa_cli.support.components import option
-from absa_cli.support.ragged import Array
+from absa_cli.support.ragged import Array, offsets_of
 
 
-class RandomForest(ScikitClassifier):
-    """Fully grown trees on bootstrap samples."""
+class RandomForest(Classifier):
+    """Fully grown Gini trees on bootstrap samples; a split tries the square root of the features."""
 
     runs_in = "thread"
     trees: int = option(100, "How many trees vote.", ge=1)
 
-    def estimator(self, X: Any, codes: Array) -> Any:
-        from sklearn.ensemble import RandomForestClassifier
+    def learn(self, X: Any, codes: Array) -> None:
+        binned, edges = _binned_sparse(X) if sparse.issparse(X) else _binned_dense(X)
+        random = np.random.default_rng(self.random_state)
+        tried = max(1, int(np.sqrt(X.shape[1])))
+        grown = []
+        for _ in range(self.trees):
+            weights = np.bincount(
+                random.integers(len(codes), size=len(codes)), minlength=len(codes)
+            )
+            seed = random.integers(2**31)
+            grown.append(grow_tree(binned, codes, weights, len(self.classes_), tried, seed))
+        features, bins, children, counts = map(np.concatenate, zip(*grown, strict=True))
+        self.roots_ = offsets_of([len(tree[0]) for tree in grown])[:-1]
+        leaves = features == LEAF
+        self.features_ = features
+        self.thresholds_ = edges[0 if sparse.issparse(X) else features, bins]
+        # A branch links to its left child, beside which is the right; a leaf to its shares.
+        first = np.repeat(self.roots_, np.diff(self.roots_, append=len(features)))
+        self.links_ = np.where(leaves, np.cumsum(leaves) - 1, children + first).astype(np.int32)
+        self.shares_ = (counts[leaves] / counts[leaves].sum(axis=1, keepdims=True)).astype(
+            np.float32
+        )
 
-        return RandomForestClassifier(self.trees, random_state=self.random_state)
+    def class_scores(self, X: Any) -> Array:
+        rows = sparse.csr_matrix(X, dtype=np.float32)
+        forest = self.roots_, self.features_, self.thresholds_, self.links_, self.shares_
+        votes = np.zeros((rows.shape[0], len(self.classes_)))
+        add_votes(rows.data, rows.indices, rows.indptr, rows.shape[1], *forest, votes)
+        return votes / len(self.roots_)
+
+
+def _edges(values: Array, count: int) -> Array:
+    """Midpoints between distinct values, at quantiles if there are too many. Padded with inf."""
+    ordered = np.sort(values)
+    steps = np.flatnonzero(np.diff(ordered))
+    if len(steps) > count:
+        quantiles = np.linspace(0, len(ordered), count + 2)[1:-1]
+        steps = np.unique(steps[np.searchsorted(steps, quantiles).clip(max=len(steps) - 1)])
+    middles = (ordered[steps].astype(np.float64) + ordered[steps + 1]) / 2
+    return np.pad(middles, (0, count - len(middles)), constant_values=np.inf)
+
+
+def _binned_dense(X: Array) -> tuple[Binned, Array]:
+    columns = np.asarray(X, dtype=np.float32).T
+    edges = np.array([_edges(column, BINS - 1) for column in columns])
+    bins = np.array(list(map(np.searchsorted, edges, columns)), dtype=np.uint8)
+    nothing = np.empty(0, np.int32)
+    return Binned(len(columns), bins.ravel(), nothing, nothing, nothing, nothing), edges
+
+
+def _binned_sparse(X: Any) -> tuple[Binned, Array]:
+    """Term weights share one scale, so one set of edges serves all. Bin 0 is absence."""
+    rows = sparse.csr_matrix(X, dtype=np.float32)
+    columns = rows.tocsc()
+    edges = np.concatenate([[0], _edges(columns.data[columns.data > 0], BINS - 2)])
+    bins = np.searchsorted(edges, columns.data).astype(np.uint8)
+    indexes = (
+        a.astype(np.int32) for a in (columns.indices, columns.indptr, rows.indices, rows.indptr)
+    )
+    return Binned(X.shape[1], bins, *indexes), edges[None]

@@ -56,7 +56,7 @@ def document(run: Run, scores: list[Block] | None = None) -> list[Block]:
             data_table(data, f"{data['name']}, for {', '.join(users)}" if several else "")
         )
     blocks += [Heading("Run"), Paragraph(_environment(run))]
-    return _with_unique_figures(blocks)
+    return with_unique_figures(blocks)
 
 
 def protocol_text(design: Design) -> str:
@@ -92,7 +92,7 @@ def _environment(run: Run) -> str:
     )
 
 
-def _with_unique_figures(blocks: list[Block]) -> list[Block]:
+def with_unique_figures(blocks: list[Block]) -> list[Block]:
     seen: Counter[str] = Counter()
     for position, block in enumerate(blocks):
         if isinstance(block, Figure):

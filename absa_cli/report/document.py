@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 
@@ -41,6 +42,12 @@ class Table:
 
     def cells(self) -> list[list[Cell]]:
         return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
+
+    def spans(self) -> list[tuple[str, int]]:
+        """The upper header line as (heading, columns under it); empty if there is none."""
+        runs = groupby(column.over for column in self.columns)
+        spans = [(name, len(list(columns))) for name, columns in runs]
+        return spans if any(name for name, _ in spans) else []
 
 
 @dataclass(frozen=True)

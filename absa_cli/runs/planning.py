@@ -99,12 +99,12 @@ def make_plan(experiment: Experiment) -> Plan:
 
 def _plan(experiment: Experiment) -> Plan:
     task, seed = task_named(experiment.first.task), experiment.first.seed
-    metric = experiment.first.evaluation.metric or task.metrics[0]
+    setups, corpora = experiment.variants, _load_corpora(experiment, task)
+    metric = experiment.first.evaluation.metric or task.default_metric(next(iter(corpora.values())))
     if metric not in task.metrics:
         raise AbsaError(
             f"evaluation.metric: unknown name '{metric}'", suggest(metric, task.metrics)
         )
-    setups, corpora = experiment.variants, _load_corpora(experiment, task)
     learners = {name: task.learner(setup, corpora[name]) for name, setup in setups.items()}
     for name, setup in setups.items():
         task.check(setup, corpora[name], learners[name])

@@ -17,14 +17,14 @@ def defused(table: pd.DataFrame) -> pd.DataFrame:
     result = table.copy(deep=False)
     for position, (_, column) in enumerate(table.items()):
         if pd.api.types.is_string_dtype(column.dtype):
-            result.isetitem(position, _defused_column(column).array)
-    return result.set_axis(_defused_column(table.columns.to_series()).tolist(), axis=1)
+            result.isetitem(position, defused_text(column).array)
+    return result.set_axis(defused_text(table.columns.to_series()).tolist(), axis=1)
 
 
-def _defused_column(column: pd.Series) -> pd.Series:
+def defused_text(column: pd.Series) -> pd.Series:
     text = column.astype("str")
     risky = text.str.contains(_FORMULA) & ~text.str.fullmatch(_NUMBER)
-    return column.astype(object).mask(risky, "'" + text) if risky.any() else column
+    return column.mask(risky, "'" + text) if risky.any() else column
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

@@ -29,6 +29,9 @@ class Task:
         """The `dataset` block, with any default that the task implies."""
         return setup.dataset
 
+    def default_metric(self, corpus: Corpus) -> str:
+        return self.metrics[0]
+
     def check(self, setup: Setup, corpus: Corpus, learner: Learner) -> None:
         """Raise `AbsaError` if the learner can't be scored on the corpus."""
 

@@ -54,7 +54,7 @@ def read_parquet(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
                 raise AbsaError(f"it unpacks past the limit of {limits.UNPACKED_BYTES:,} bytes")
             start = 1
             for batch in file.iter_batches(CHUNK_ROWS):
-                table = batch.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+                table = batch.to_pandas(ignore_metadata=True, types_mapper=pd.ArrowDtype)
                 yield table.set_axis(range(start, start + len(table)))
                 start += len(table)
     except pa.ArrowException as error:

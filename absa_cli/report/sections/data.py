@@ -30,9 +30,8 @@ def caveats(data: dict[str, Any], protocol: str) -> list[Block]:
     blocks: list[Block] = []
     if SAMPLE_CREDIT in data["credits"]:
         blocks.append(Paragraph(f"{data['name']} is the shipped sample. {SAMPLE_CREDIT}"))
-    unwanted = {r: count for r, count in data["dropped"].items() if count}
-    if unwanted:
-        reasons = "; ".join(f"{count:,} {reason}" for reason, count in unwanted.items())
+    if data["dropped"]:
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in data["dropped"].items())
         blocks.append(
             Paragraph(f"Of {data['read']:,} rows, {data['rows']:,} are used. Dropped: {reasons}.")
         )
@@ -42,6 +41,9 @@ def caveats(data: dict[str, Any], protocol: str) -> list[Block]:
             f"{data['test_rows']:,} of the test set's {data['test_read']:,} rows ({share:.1%})"
         )
         blocks.append(Paragraph(f"The scores cover {covered}."))
+    if data.get("trained_on"):
+        text = "The model was trained on every one of these texts, so these scores flatter it."
+        blocks.append(Paragraph(f"{text} Score it on other data.", warning=True))
     for label, count in data.get("untrained", {}).items():
         text = f"{count:,} test rows have the class '{label}', which their training part lacks."
         blocks.append(Paragraph(f"{text} They count as errors.", warning=True))

@@ -1,0 +1,67 @@
+"""Reading a user's file when no config says what its columns are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from absa_cli.datasets.cells import column_text, find_column, header_key
+from absa_cli.datasets.readers import Reading, read_table
+from absa_cli.datasets.rows import text_columns
+from absa_cli.support.errors import AbsaError, listed
+
+_TEXT_NAMES = re.compile(r"text|review|content|comment|body|sentence|tweet|feedback|opinion")
+_ROWS_TO_JUDGE = 2000
+
+
+def column_list(names: str | Sequence[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or [])
+
+
+def usable_columns(table: pd.DataFrame) -> dict[str, pd.Series]:
+    """The filled cells of each column that can be named and holds plain values."""
+    step = max(1, len(table) // _ROWS_TO_JUDGE)
+    keys = [header_key(name) for name in table.columns]
+    columns = {}
+    for key, (name, column) in zip(keys, table.iloc[::step].items(), strict=True):
+        if key and keys.count(key) == 1 and not any(map(pd.api.types.is_list_like, column)):
+            texts = column_text(column).str.strip()
+            columns[str(name)] = texts[texts != ""]
+    return {name: texts for name, texts in columns.items() if len(texts)}
+
+
+def guess_text_column(table: pd.DataFrame) -> str:
+    """The column with the most prose. A telling name counts double."""
+
+    def prose(name: str, texts: pd.Series) -> float:
+        letters = texts.drop_duplicates().str.replace(r"https?://\S+|[\d\s]", "", regex=True)
+        return float(letters.str.len().sum()) * (2 if _TEXT_NAMES.search(name.lower()) else 1)
+
+    scores = {name: prose(name, texts) for name, texts in usable_columns(table).items()}
+    if not any(scores.values()):
+        raise AbsaError(
+            f"no column holds text; the columns are {listed(table.columns)}",
+            "Name it with --text-column.",
+        )
+    return max(scores, key=scores.__getitem__)
+
+
+def read_texts(
+    path: str | Path,
+    text_column: str | Sequence[str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> tuple[pd.DataFrame, pd.Series, list[str]]:
+    """The file's table, each row's text, and the columns that the text came from."""
+    names = column_list(text_column)
+    table = read_table(Path(path), Reading(encoding=encoding, sheet=sheet, wanted=names))
+    try:
+        names = names or [guess_text_column(table)]
+        for name in names:
+            find_column(table, name, "--text-column")
+        return table, text_columns(table, names)["text"], names
+    except AbsaError as error:
+        raise error.within(path) from None

@@ -1,0 +1,191 @@
+"""`absa predict`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from absa_cli.commands.inputs import column_list
+from absa_cli.config.schema import Dataset
+from absa_cli.datasets import aspects
+from absa_cli.datasets.cells import column_text, find_column, has_column, header_key
+from absa_cli.datasets.corpus import Audit
+from absa_cli.datasets.readers import Reading, read_chunks
+from absa_cli.datasets.rows import text_columns, with_fields
+from absa_cli.datasets.writers import write_chunks
+from absa_cli.evaluation.classification import SCORE
+from absa_cli.runs.folder import Run, open_run
+from absa_cli.runs.saving import SavedModel, load_model
+from absa_cli.support.errors import AbsaError, listed
+from absa_cli.tasks.learner import Part
+
+
+@dataclass(frozen=True)
+class Applier:
+    """A saved model, and which columns of a table it reads."""
+
+    model: SavedModel
+    text_column: list[str]
+    term_column: str | None
+    explain: bool
+
+    @classmethod
+    def load(
+        cls,
+        run: str | Path | Run,
+        text_column: str | Sequence[str] | None,
+        term_column: str | None,
+        explain: bool,
+        trust: bool,
+    ) -> Applier:
+        model = load_model((run if isinstance(run, Run) else open_run(run)).folder, trust)
+        return cls(model, column_list(text_column), term_column, explain)
+
+    @property
+    def trained_columns(self) -> list[str]:
+        return list(self.model.facts["dataset"]["text"] or ["text"])
+
+    def __call__(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table with the model's columns added; a row per aspect where there are aspects."""
+        rows, source = self._rows(table)
+        filled = np.flatnonzero(rows["text"].str.strip() != "")
+        # With nothing to read, a stand-in text still tells which columns the model gives.
+        readable = rows.iloc[filled] if len(filled) else self._stand_in(rows)
+        found = self._predictions(readable.reset_index(drop=True))
+        found = found[found["row"] < len(filled)]
+        found = found.set_index(filled[found.pop("row").to_numpy(dtype=int)]).convert_dtypes()
+        if "term" not in found or "term" in rows:
+            found = found.reindex(range(len(rows)))
+        if "term" in rows and not self._term_name(table):
+            found = pd.concat([rows[["term", "start", "end"]], found], axis=1)
+        if "start" in found and len(self._text_names(table)) > 1:
+            found.insert(0, "joined_text", rows["text"].iloc[found.index].array)
+        taken = {header_key(name) for name in table.columns}
+        found = found.rename(columns=lambda name: _unused(name, taken))
+        kept = table.iloc[source[found.index]].reset_index(drop=True)
+        return pd.concat([kept, found.reset_index(drop=True)], axis=1)
+
+    def _predictions(self, rows: pd.DataFrame) -> pd.DataFrame:
+        learner = self.model.learner
+        part = Part(rows, learner.prepare(rows))
+        found = _with_one_score(learner.predict(part).reset_index(drop=True))
+        if not self.explain:
+            return found
+        if (reasons := learner.explain(part)) is None:
+            raise AbsaError(
+                "--explain: this model gives no reasons",
+                "Fuzzy-rough models give neighbours, and linear ones on TF-IDF or n-grams words.",
+            )
+        return pd.concat([found, reasons.reset_index(drop=True)], axis=1)
+
+    def _rows(self, table: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+        """The model's input rows, and the position in `table` of each."""
+        trained = self.model.facts["dataset"]
+        rows = with_fields(text_columns(table, self._text_names(table)), len(self.trained_columns))
+        grouped = trained["group"] and has_column(table, trained["group"])
+        group = column_text(find_column(table, trained["group"], "group")) if grouped else None
+        rows["group"] = "" if group is None else group.str.strip()
+        source = np.arange(len(table))
+        if trained["unit"] == "aspect" and not self.model.facts["wanted"]["terms"]:
+            block = Dataset.model_construct(term=self._term_name(table))
+            if not aspects.has_aspects(table, block):
+                raise AbsaError(
+                    "this model labels given aspect terms, and the input has none",
+                    "Use --term with --text, or name their column with --term-column.",
+                )
+            found = aspects.read_aspects(table, rows["text"], block, Audit())
+            flat = [
+                (n, a["term"], a["start"], a["end"]) for n, own in enumerate(found) for a in own
+            ]
+            places = pd.DataFrame(flat, columns=["row", "term", "start", "end"])
+            source = places.pop("row").to_numpy(dtype=int)
+            rows = pd.concat([rows.iloc[source].reset_index(drop=True), places], axis=1)
+        rows = rows.reset_index(drop=True)
+        numbers = rows.index.astype("str")
+        return rows.assign(id=numbers, review=numbers, part=""), source
+
+    def _stand_in(self, rows: pd.DataFrame) -> pd.DataFrame:
+        row = dict.fromkeys(rows, "a") | {name: n for n, name in enumerate(("start", "end"))}
+        return pd.DataFrame([row])[rows.columns]
+
+    def _text_names(self, table: pd.DataFrame) -> list[str]:
+        for name in self.text_column:
+            find_column(table, name, "--text-column")
+        alone = [str(table.columns[0])] if table.shape[1] == 1 else []
+        for names in (self.text_column, self.trained_columns, ["text"], alone):
+            if names and all(has_column(table, name) for name in names):
+                return names
+        raise AbsaError(
+            f"no column {listed(self.trained_columns)} among {listed(table.columns, 25)}",
+            "Name the text's column with --text-column.",
+        )
+
+    def _term_name(self, table: pd.DataFrame) -> str | None:
+        usual = filter(None, [self.model.facts["dataset"]["term"], "term"])
+        return self.term_column or next((name for name in usual if has_column(table, name)), None)
+
+
+def _with_one_score(found: pd.DataFrame) -> pd.DataFrame:
+    """Of the scores of all classes, keep the predicted one's."""
+    columns = [name for name in found if name.startswith(SCORE)]
+    if "predicted" not in found or not columns:
+        return found
+    chosen = pd.Index([name.removeprefix(SCORE) for name in columns]).get_indexer(
+        found["predicted"]
+    )
+    scores = found[columns].to_numpy()[np.arange(len(found)), chosen]
+    return found.drop(columns=columns).assign(score=np.where(chosen >= 0, scores, np.nan).round(6))
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    return _unused(f"absa_{name}", taken) if header_key(name) in taken else name
+
+
+def predict(
+    run: str | Path | Run,
+    texts: str | Iterable[str] | pd.DataFrame,
+    *,
+    text_column: str | Sequence[str] | None = None,
+    term_column: str | None = None,
+    explain: bool = False,
+    trust: bool = False,
+) -> pd.DataFrame:
+    """Apply a run's saved model to texts, or to a table, whose columns are kept."""
+    if not isinstance(texts, pd.DataFrame):
+        texts = pd.DataFrame({"text": [texts] if isinstance(texts, str) else list(texts)})
+    applier = Applier.load(run, text_column, term_column, explain, trust)
+    return applier(texts.set_axis(range(1, len(texts) + 1)))
+
+
+def predict_file(
+    run: str | Path | Run,
+    file: str | Path,
+    out: str | Path | None = None,
+    *,
+    text_column: str | Sequence[str] | None = None,
+    term_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    explain: bool = False,
+    trust: bool = False,
+) -> int:
+    """Stream a file through the model to `out`, or as CSV to stdout. Returns the rows written."""
+    path = Path(file)
+    if out and Path(out).exists() and path.exists() and Path(out).samefile(path):
+        raise AbsaError(f"--out: {out} is the input", "Choose another name.")
+    applier = Applier.load(run, text_column, term_column, explain, trust)
+    wanted = applier.text_column or [*applier.trained_columns, "text"]
+    quotes = applier.model.facts["dataset"]["quotes"]
+
+    def labelled() -> Iterator[pd.DataFrame]:
+        for chunk in read_chunks(path, Reading(None, encoding, sheet, quotes, wanted)):
+            try:
+                yield applier(chunk)
+            except AbsaError as error:
+                raise error.within(path) from None
+
+    return write_chunks(labelled(), Path(out) if out else None)

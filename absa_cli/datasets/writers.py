@@ -1,0 +1,155 @@
+"""Tables to CSV, XLSX, JSON Lines or Parquet, a chunk at a time."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, TextIO
+
+import pandas as pd
+
+from absa_cli.datasets.cells import cell_text
+from absa_cli.support.errors import AbsaError, listed
+from absa_cli.support.files import atomic
+from absa_cli.support.spreadsheets import defused
+
+Chunks = Iterable[pd.DataFrame]
+_SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
+# What XML can't hold, and text that looks like the escape for it.
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def write_chunks(chunks: Chunks, out: Path | None) -> int:
+    """The format comes from `out`'s name; without it, CSV goes to stdout. Returns the rows."""
+    written = 0
+
+    def counted() -> Iterator[pd.DataFrame]:
+        nonlocal written
+        for chunk in chunks:
+            written += len(chunk)
+            yield chunk
+
+    if out is None:
+        _csv_to(counted(), sys.stdout)
+    elif out.suffix.lower() in WRITERS:
+        with atomic(out) as scratch:
+            WRITERS[out.suffix.lower()](counted(), scratch)
+    else:
+        raise AbsaError(f"--out: {out.name} must end in one of: {listed(WRITERS)}")
+    return written
+
+
+def _same_columns(chunks: Chunks) -> Iterator[pd.DataFrame]:
+    first = None
+    for chunk in chunks:
+        first = chunk.columns if first is None else first
+        if late := set(chunk.columns) - set(first):
+            raise AbsaError(f"{listed(late)} first appears far into the input", "Write to .jsonl.")
+        yield chunk if chunk.columns.equals(first) else chunk.reindex(columns=first)
+
+
+def _flat(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return value
+
+
+def _as_text(chunk: pd.DataFrame, nested_too: bool) -> pd.DataFrame:
+    """Columns of mixed values as text, so that every chunk gives them the same type."""
+    result = chunk.copy(deep=False)
+    for position, (_, column) in enumerate(chunk.items()):
+        nested = nested_too and column.dtype.type in (list, dict)
+        if nested or column.dtype == object:
+            values = column.tolist()
+            texts = [v if type(v) is str else cell_text(_flat(v)) or None for v in values]
+            result.isetitem(position, pd.array(texts, "str"))
+    return result
+
+
+def _csv_to(chunks: Chunks, file: TextIO, separator: str = ",") -> None:
+    for number, chunk in enumerate(_same_columns(chunks)):
+        # With both characters as the line's end, a cell that holds either one is quoted.
+        table = defused(_as_text(chunk, nested_too=True))
+        table.to_csv(file, sep=separator, header=not number, index=False, lineterminator="\r\n")
+
+
+def _write_csv(chunks: Chunks, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        _csv_to(chunks, file, "\t" if path.suffix.lower() == ".tsv" else ",")
+
+
+def _plain_rows(chunk: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    columns = (column.astype(object).where(column.notna(), None) for _, column in chunk.items())
+    return zip(*(column.tolist() for column in columns), strict=True)
+
+
+def _unique_names(chunk: pd.DataFrame) -> list[str]:
+    names: list[str] = []
+    for name in map(str, chunk.columns):
+        names.append(f"{name}.{len(names) + 1}" if name in names else name)
+    return names
+
+
+def _write_json_lines(chunks: Chunks, path: Path) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for chunk in chunks:
+            names = _unique_names(chunk)
+            records = (dict(zip(names, row, strict=True)) for row in _plain_rows(chunk))
+            file.writelines(encode(record) + "\n" for record in records)
+
+
+def _write_parquet(chunks: Chunks, path: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    writer = None
+    with path.open("wb") as file:
+        for chunk in _same_columns(chunks):
+            plain = _as_text(chunk, nested_too=False).set_axis(_unique_names(chunk), axis=1)
+            table = pa.Table.from_pandas(plain, preserve_index=False).replace_schema_metadata()
+            writer = writer or pq.ParquetWriter(file, table.schema)
+            writer.write_table(table.cast(writer.schema))
+        if writer:
+            writer.close()
+
+
+def _write_workbook(chunks: Chunks, path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet, rows = book.create_sheet("absa"), 1
+
+    def cell(value: Any) -> Any:
+        if getattr(value, "tzinfo", None) or (isinstance(value, int) and abs(value) >= 10**15):
+            value = str(value)  # Excel knows no time zones, and keeps 15 digits
+        if not isinstance(value := _flat(value), str):
+            return value
+        value = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", value)
+        if len(value) > _CELL_CHARACTERS:
+            raise AbsaError(f"a text is over Excel's {_CELL_CHARACTERS:,} characters", "Use .csv.")
+        text = WriteOnlyCell(sheet, value)
+        text.data_type = "s"  # openpyxl would take a leading = for a formula
+        return text
+
+    try:
+        for number, chunk in enumerate(_same_columns(chunks)):
+            if (rows := rows + len(chunk)) > _SHEET_ROWS:
+                raise AbsaError(f"a sheet holds only {_SHEET_ROWS:,} rows", "Use .csv or .parquet.")
+            for row in [*[chunk.columns] * (not number), *_plain_rows(chunk)]:
+                sheet.append([cell(value) for value in row])
+    finally:
+        book.save(path)
+
+
+WRITERS: dict[str, Callable[[Chunks, Path], None]] = {
+    ".csv": _write_csv,
+    ".tsv": _write_csv,
+    ".xlsx": _write_workbook,
+    ".jsonl": _write_json_lines,
+    ".parquet": _write_parquet,
+}

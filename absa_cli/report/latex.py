@@ -1,0 +1,120 @@
+"""A LaTeX document with booktabs tables, each of which can be copied into a paper."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+
+from absa_cli.report.document import Block, Figure, Heading, Paragraph, Table
+
+_PREAMBLE = r"""% For text beyond the Latin alphabet, compile with xelatex and set a font for it.
+\documentclass{article}
+\usepackage{iftex}
+\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
+\usepackage[margin=2cm]{geometry}
+\usepackage{array,booktabs,graphicx,longtable}
+% pdflatex stops at a character that it lacks; this shows its code instead.
+\ifPDFTeX\newcommand{\unichar}[2]{\texttt{[U+#1]}}\else\newcommand{\unichar}[2]{#2}\fi
+\newcommand{\fitwidth}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
+\setlength{\parindent}{0pt}\setlength{\parskip}{0.6em}\raggedright
+\begin{document}"""
+_COMMANDS = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "[": "{[}",  # after a line break it would start an optional argument
+    "*": "{*}",
+    "`": r"\textasciigrave{}",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+    "†": r"$\dagger$",
+    "–": "--",
+    "—": "---",
+    "…": r"\dots{}",
+    "’": "'",
+}
+_ACCENTED_LATIN = re.compile("[À-ÖØ-öø-ĥĨ-ķĹ-ľŁ-ňŌ-ťŨ-žȘ-ț]")
+_LONGEST_UNWRAPPED, _MOST_ROWS_ON_A_PAGE = 45, 40
+
+
+def escape(text: str) -> str:
+    return "".join(map(_character, unicodedata.normalize("NFC", " ".join(text.split()))))
+
+
+def _character(character: str) -> str:
+    if character in _COMMANDS:
+        return _COMMANDS[character]
+    if unicodedata.category(character) == "Cc":
+        return " "
+    if character.isascii() or _ACCENTED_LATIN.match(character):
+        return character
+    return rf"\unichar{{{ord(character):04X}}}{{{character}}}"
+
+
+def render(blocks: Iterable[Block], place_figure: Callable[[Figure], str | None]) -> str:
+    parts = [_PREAMBLE]
+    for block in blocks:
+        match block:
+            case Heading(text, level):
+                parts.append(rf"\{'sub' * min(level - 1, 2)}section*{{{escape(text)}}}")
+            case Paragraph(text, warning):
+                parts.append(r"\textbf{Warning.} " * warning + escape(text))
+            case Table():
+                parts += [_table(block), *(_small(note) for note in block.notes)]
+            case Figure() if link := place_figure(block):
+                picture = rf"\includegraphics[width={block.size[0]}in,height=0.85\textheight,"
+                picture += f"keepaspectratio]{{{link}}}"
+                parts.append(rf"\fitwidth{{{picture}}}\\*{_small(block.caption)}")
+    return "\n\n".join([*parts, r"\end{document}"]) + "\n"
+
+
+def _small(text: str) -> str:
+    return rf"{{\footnotesize {escape(text)}\par}}"
+
+
+def _table(table: Table) -> str:
+    cells = table.cells()
+    longest = [
+        max([len(column.name), *(len(row[n].text) for row in cells)])
+        for n, column in enumerate(table.columns)
+    ]
+    wrapped = [length > _LONGEST_UNWRAPPED for length in longest]
+    unwrapped = sum(0.011 * n + 0.025 for n, wrap in zip(longest, wrapped, strict=True) if not wrap)
+    width = max(0.25, (0.95 - unwrapped) / max(sum(wrapped), 1))
+    paragraph = rf">{{\raggedright\arraybackslash}}p{{{width:.2f}\linewidth}}"
+    alignment = "".join(
+        paragraph if wrap else "r" if column.numeric else "l"
+        for column, wrap in zip(table.columns, wrapped, strict=True)
+    )
+    head = [
+        r"\toprule",
+        *_spanning(table),
+        _line(escape(c.name) for c in table.columns),
+        r"\midrule",
+    ]
+    body = [
+        _line(rf"\textbf{{{escape(c.text)}}}" if c.bold else escape(c.text) for c in row)
+        for row in cells
+    ]
+    title = rf"\textbf{{{escape(table.title)}}}"
+    if len(cells) > _MOST_ROWS_ON_A_PAGE:
+        opening = [title, r"{\scriptsize\setlength{\tabcolsep}{3pt}"]
+        opening += [rf"\begin{{longtable}}[l]{{{alignment}}}", *head, r"\endhead"]
+        return "\n".join([*opening, *body, r"\bottomrule", r"\end{longtable}}"])
+    opening = [rf"{title}\\*[0.4em]", rf"\fitwidth{{\begin{{tabular}}{{{alignment}}}", *head]
+    return "\n".join([*opening, *body, r"\bottomrule", r"\end{tabular}}"])
+
+
+def _spanning(table: Table) -> list[str]:
+    names, rules, first = [], "", 1
+    for name, width in table.spans():
+        names.append(rf"\multicolumn{{{width}}}{{c}}{{{escape(name)}}}")
+        rules += rf"\cmidrule(lr){{{first}-{first + width - 1}}}" if name else ""
+        first += width
+    return [_line(names), rules] if names else []
+
+
+def _line(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\"
