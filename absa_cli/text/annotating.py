@@ -100,7 +100,9 @@ def annotate(
     if sum(map(len, distinct)) < SMALLEST_CACHED:
         return Annotations(**compute())[rows]
     inputs = (distinct, settings.language, identity, parsed)
-    stored = cached("annotations", inputs, compute, source=source, libraries=libraries)
+    stored = cached(
+        "annotations", inputs, compute, source=source, libraries=libraries, limit_bytes=CACHE_BYTES
+    )
     return Annotations(**stored)[rows]
 
 

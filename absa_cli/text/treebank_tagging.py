@@ -141,7 +141,7 @@ def _reading(word: str, language: str) -> tuple[str, list[str], list[str], list[
     change = "unknown"
     if lemma := dictionary_lemma(key, language):
         plain = word_key(lemma, language)
-        shared = len(os.path.commonprefix([key, plain]))
+        shared = len(os.path.commonprefix([key, plain]))  # noqa: RUF071
         change = f"{key[shared:][-5:]}>{plain[shared:][-3:]}"
         own += [f"l={lemma}", *(f"e={lemma[-n:]}" for n in range(1, 4))]
     seen = [f"w={key}", f"s={key[-2:]}", f"c={change}"]
@@ -149,7 +149,7 @@ def _reading(word: str, language: str) -> tuple[str, list[str], list[str], list[
 
 
 def _features(words: Sequence[str], language: str) -> list[list[str]]:
-    edge = ("", [], ["<edge"], [">edge"])
+    edge: Any = ("", [], ["<edge"], [">edge"])
     around: list[Any] = [edge, edge, *(_reading(word, language) for word in words), edge, edge]
     # Capitals say nothing in a sentence that is all in capitals.
     cased = any(letter.islower() for word in words for letter in word)
