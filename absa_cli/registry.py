@@ -74,7 +74,7 @@ BUILT_IN = {
         "predictor": "tasks.predictor:Predictor",
         "tuned": "tasks.tuning:Tuned",
         "chain": "tasks.chain:Chain",
-        "per_group": "tasks.clustering:PerGroup",
+        "clusterer": "tasks.clustering:Clusterer",
     },
 }
 PLUG_IN_KINDS = ("representation", "classification", "extraction", "clustering")

@@ -169,8 +169,17 @@ class Method(Block):
     candidates: dict[str, Method] = {}
 
 
+def _refuse_true_for_a_number(block: type[BaseModel], value: Any, place: str) -> None:
+    """pydantic would read `k: true` as 1."""
+    for name, given in value.items() if isinstance(value, dict) else ():
+        field = block.model_fields.get(name)
+        if isinstance(given, bool) and field and field.annotation in (int, float, int | None):
+            raise AbsaError(f"{place}.{name}: expected a number".lstrip("."))
+
+
 def validated(block: type[BlockT], value: Any, place: str) -> BlockT:
     """Validate, or raise an error that names the dotted key and the nearest valid name."""
+    _refuse_true_for_a_number(block, value, place)
     try:
         return block.model_validate(value)
     except ValidationError as failure:

@@ -178,7 +178,7 @@ def _filtered(
 
 def _with_final_terms(rows: pd.DataFrame, block: Dataset) -> pd.DataFrame:
     if block.term:
-        same = ["review", "text"]
+        same = ["review", "text", "part"]
         merged = rows.groupby(same, sort=False)["aspects"].agg(lambda s: [a[0] for a in s])
         rows = rows.drop_duplicates(same).assign(aspects=merged.to_numpy())
     if block.implicit == "drop":

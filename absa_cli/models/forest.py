@@ -14,7 +14,7 @@ from absa_cli.support.ragged import Array, offsets_of
 
 
 class RandomForest(Classifier):
-    """Fully grown Gini trees on bootstrap samples; a split tries the square root of the features."""
+    """Fully grown Gini trees on bootstrap samples; a split tries sqrt(features) of them."""
 
     runs_in = "thread"
     trees: int = option(100, "How many trees vote.", ge=1)
@@ -65,17 +65,16 @@ def _binned_dense(X: Array) -> tuple[Binned, Array]:
     columns = np.asarray(X, dtype=np.float32).T
     edges = np.array([_edges(column, BINS - 1) for column in columns])
     bins = np.array(list(map(np.searchsorted, edges, columns)), dtype=np.uint8)
-    nothing = np.empty(0, np.int32)
-    return Binned(len(columns), bins.ravel(), nothing, nothing, nothing, nothing), edges
+    index, level = np.empty(0, np.int32), np.empty(0, np.uint8)
+    return Binned(len(columns), bins.ravel(), index, index, level, index, index), edges
 
 
 def _binned_sparse(X: Any) -> tuple[Binned, Array]:
     """Term weights share one scale, so one set of edges serves all. Bin 0 is absence."""
-    rows = sparse.csr_matrix(X, dtype=np.float32)
-    columns = rows.tocsc()
-    edges = np.concatenate([[0], _edges(columns.data[columns.data > 0], BINS - 2)])
-    bins = np.searchsorted(edges, columns.data).astype(np.uint8)
-    indexes = (
-        a.astype(np.int32) for a in (columns.indices, columns.indptr, rows.indices, rows.indptr)
-    )
-    return Binned(X.shape[1], bins, *indexes), edges[None]
+    rows = sparse.csr_matrix(X, dtype=np.float32).sorted_indices()
+    edges = np.concatenate([[0], _edges(rows.data[rows.data > 0], BINS - 2)])
+    rows.data = np.searchsorted(edges, rows.data).astype(np.uint8)
+    arrays = []
+    for matrix in (rows.tocsc(), rows):
+        arrays += [matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)]
+    return Binned(X.shape[1], *arrays), edges[None]

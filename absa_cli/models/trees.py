@@ -13,17 +13,32 @@ from absa_cli.support.ragged import Array
 BINS = 63  # so that the occupied bins fit in the bits of one integer
 LEAF = -1
 _ROWS_AT_ONCE = 4096
+_SEARCH_COST = 8  # looking a feature up in a row costs as much as this many column entries
+# These allocate nothing, and counting references to their arrays would cost more than they do.
+_inner = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
 
 
 class Binned(NamedTuple):
-    """Dense: `bins` is features x rows, flat, and the rest is empty. Sparse: CSC, then CSR."""
+    """Dense: `column_bins` is features x rows, flat, and the rest is empty. Sparse: CSC and CSR."""
 
     width: int
-    bins: Array
+    column_bins: Array
     column_rows: Array
     column_starts: Array
+    row_bins: Array
     row_features: Array
     row_starts: Array
+
+
+class Sample(NamedTuple):
+    """A bootstrap sample. A node's rows lie side by side in `rows`; `place` says where."""
+
+    codes: Array
+    weights: Array
+    rows: Array
+    place: Array
+    histogram: Array  # scratch, bins x classes
+    left: Array  # scratch, a count per class
 
 
 @numba.njit(cache=True, nogil=True)
@@ -32,55 +47,45 @@ def grow_tree(
 ) -> tuple[Array, Array, Array, Array]:
     """Each node's feature, last bin of its left side, left child and class counts."""
     np.random.seed(seed)  # noqa: NPY002 (numba keeps this state per thread)
-    rows = np.flatnonzero(weights)  # a node's rows lie side by side in here
-    place = np.full(len(codes), -1)
+    rows, place = np.flatnonzero(weights), np.full(len(codes), -1, np.int32)
     place[rows] = np.arange(len(rows))
-    most = 2 * len(rows)
-    feature, last_bin = np.full(most, LEAF, np.int32), np.zeros(most, np.int32)
-    left, bounds = np.zeros(most, np.int32), np.zeros((most, 2), np.int64)
-    counts, histogram = np.zeros((most, classes), np.int64), np.zeros((BINS, classes), np.int64)
+    scratch = np.zeros((BINS + 1, classes), np.int64)
+    sample = Sample(codes, weights, rows, place, scratch[:BINS], scratch[BINS])
+    most, every = 2 * len(rows), np.arange(data.width)
+    features, cuts = np.full(most, LEAF, np.int32), np.zeros(most, np.int32)
+    children, counts = np.zeros(most, np.int32), np.zeros((most, classes), np.int64)
+    starts, ends = np.zeros(most, np.int64), np.full(most, len(rows))
     for row in rows:
         counts[0, codes[row]] += weights[row]
-    bounds[0, 1] = len(rows)
-    order, running = np.arange(data.width), np.zeros(classes, np.int64)
     node, nodes = 0, 1
     while node < nodes:
-        start, end = bounds[node]
-        total, best = counts[node], 0.0
-        candidates, drawn = order, tried
-        for attempt in range(2 if np.count_nonzero(total) > 1 else 0):
-            if attempt:
-                # None of the drawn features parts these rows: go on until one does.
-                candidates = _present_features(data, rows[start:end], order)
-                drawn = len(candidates)
-            for draw in range(drawn):
-                other = draw + int(np.random.random() * (len(candidates) - draw))  # noqa: NPY002
-                candidates[draw], candidates[other] = candidates[other], candidates[draw]
-                chosen = candidates[draw]
-                occupied = _count(data, chosen, rows, place, start, end, codes, weights, histogram)
-                if occupied:
-                    purity, cut = _best_cut(histogram, occupied, total, running)
-                    if purity > best:
-                        best, feature[node], last_bin[node] = purity, chosen, cut
-                        if attempt:
-                            break
-            if best:
-                break
-        if best:
-            middle = _part(data, feature[node], last_bin[node], rows, place, start, end)
+        start, end, total = starts[node], ends[node], counts[node]
+        if total.max() < total.sum():
+            features[node], cuts[node] = _best_split(data, sample, start, end, total, every, tried)
+            if features[node] == LEAF:
+                present = _present_features(data, rows[start:end], every)
+                features[node], cuts[node] = _best_split(
+                    data, sample, start, end, total, present, 0
+                )
+        if features[node] != LEAF:
+            middle = _part(data, sample, start, end, features[node], cuts[node])
             for row in rows[middle:end]:
                 counts[nodes + 1, codes[row]] += weights[row]
             for code in range(classes):
                 counts[nodes, code] = total[code] - counts[nodes + 1, code]
-            bounds[nodes, 0], bounds[nodes, 1] = start, middle
-            bounds[nodes + 1, 0], bounds[nodes + 1, 1] = middle, end
-            left[node] = nodes
+            starts[nodes], ends[nodes], starts[nodes + 1], ends[nodes + 1] = (
+                start,
+                middle,
+                middle,
+                end,
+            )
+            children[node] = nodes
             nodes += 2
         node += 1
     return (
-        feature[:nodes].copy(),
-        last_bin[:nodes].copy(),
-        left[:nodes].copy(),
+        features[:nodes].copy(),
+        cuts[:nodes].copy(),
+        children[:nodes].copy(),
         counts[:nodes].copy(),
     )
 
@@ -89,47 +94,68 @@ def grow_tree(
 def _present_features(data: Binned, rows: Array, every: Array) -> Array:
     if not len(data.row_starts):
         return every
-    found = []
+    found = set()
     for row in rows:
         for entry in range(data.row_starts[row], data.row_starts[row + 1]):
-            found.append(np.int64(data.row_features[entry]))
-    return np.unique(np.array(found, np.int64))
+            found.add(np.int64(data.row_features[entry]))
+    return np.array(list(found), np.int64)
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
-def _count(
-    data: Binned,
-    feature: int,
-    rows: Array,
-    place: Array,
-    start: int,
-    end: int,
-    codes: Array,
-    weights: Array,
-    histogram: Array,
-) -> int:
-    """Add the node's rows to `histogram`; a bit is set for each bin met. Absences are skipped."""
-    occupied = 0
-    if len(data.column_starts):
-        for entry in range(data.column_starts[feature], data.column_starts[feature + 1]):
-            row = data.column_rows[entry]
-            if start <= place[row] < end:
-                histogram[data.bins[entry], codes[row]] += weights[row]
-                occupied |= 1 << np.int64(data.bins[entry])
-    else:
-        column = feature * len(codes)
-        for position in range(start, end):
-            row = rows[position]
-            histogram[data.bins[column + row], codes[row]] += weights[row]
-            occupied |= 1 << np.int64(data.bins[column + row])
-    return occupied
+@_inner
+def _best_split(
+    data: Binned, sample: Sample, start: int, end: int, total: Array, features: Array, tried: int
+) -> tuple[int, int]:
+    """The best of `tried` random features; with 0, the first that parts the rows at all."""
+    best, chosen, chosen_cut = 0.0, LEAF, 0
+    codes, weights, histogram = sample.codes, sample.weights, sample.histogram
+    for draw in range(tried or len(features)):
+        other = draw + int(np.random.random() * (len(features) - draw))  # noqa: NPY002
+        feature = features[other]
+        features[other], features[draw] = features[draw], feature
+        occupied = 0
+        if _column_is_shorter(data, feature, end - start):
+            for entry in range(data.column_starts[feature], data.column_starts[feature + 1]):
+                row = data.column_rows[entry]
+                if np.uint32(sample.place[row] - start) < end - start:
+                    histogram[data.column_bins[entry], codes[row]] += weights[row]
+                    occupied |= 1 << np.int64(data.column_bins[entry])
+        else:
+            for position in range(start, end):
+                row = sample.rows[position]
+                level = _bin_of(data, row, feature, len(codes))
+                histogram[level, codes[row]] += weights[row]
+                occupied |= 1 << level
+        if occupied:
+            purity, cut = _best_cut(histogram, occupied, total, sample.left)
+            if purity > best:
+                best, chosen, chosen_cut = purity, feature, cut
+                if not tried:
+                    break
+    return chosen, chosen_cut
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@numba.njit(inline="always")
+def _column_is_shorter(data: Binned, feature: int, rows: int) -> bool:
+    starts = data.column_starts
+    return len(starts) > 0 and starts[feature + 1] - starts[feature] < _SEARCH_COST * rows
+
+
+@numba.njit(inline="always")
+def _bin_of(data: Binned, row: int, feature: int, height: int) -> Any:
+    if not len(data.row_starts):
+        return np.int64(data.column_bins[feature * height + row])
+    low, high = data.row_starts[row], data.row_starts[row + 1]
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if data.row_features[middle] <= feature else (low, middle)
+    return np.int64(data.row_bins[low] if low < high and data.row_features[low] == feature else 0)
+
+
+@_inner
 def _best_cut(histogram: Array, occupied: Any, total: Array, left: Array) -> tuple[float, int]:
     """The highest sum of squared counts over size, which is the lowest Gini impurity.
 
-    It is 0 if the rows can't be parted. `histogram` is left empty; `left` is scratch.
+    It is 0 if the rows can't be parted. `histogram` is left empty.
     """
     for code in range(len(total)):
         left[code] = total[code]
@@ -159,25 +185,25 @@ def _best_cut(histogram: Array, occupied: Any, total: Array, left: Array) -> tup
     return best, cut
 
 
-@numba.njit(cache=True, nogil=True)
-def _part(
-    data: Binned, feature: int, last_bin: int, rows: Array, place: Array, start: int, end: int
-) -> int:
-    """Move the rows past `last_bin` to the end of the node, and return where they begin."""
-    if len(data.column_starts):
+@_inner
+def _part(data: Binned, sample: Sample, start: int, end: int, feature: int, cut: int) -> int:
+    """Move the rows past bin `cut` to the end of the node, and return where they begin."""
+    rows, place = sample.rows, sample.place
+    if _column_is_shorter(data, feature, end - start):
         for entry in range(data.column_starts[feature], data.column_starts[feature + 1]):
             row = data.column_rows[entry]
-            if start <= place[row] < end and data.bins[entry] > last_bin:
+            if start <= place[row] < end and data.column_bins[entry] > cut:
                 end -= 1
                 other = rows[end]
                 rows[place[row]], rows[end] = other, row
                 place[other], place[row] = place[row], end
         return end
-    column, middle = feature * len(place), start
+    middle = start
     for position in range(start, end):
-        row = rows[position]
-        rows[position], rows[middle] = rows[middle], row
-        middle += data.bins[column + row] <= last_bin
+        row, other = rows[position], rows[middle]
+        rows[position], rows[middle] = other, row
+        place[other], place[row] = position, middle
+        middle += _bin_of(data, row, feature, len(place)) <= cut
     return middle
 
 
@@ -196,7 +222,7 @@ def add_votes(
     votes: Array,
 ) -> None:
     """Tree by tree over blocks of rows, so that a tree stays in the processor's cache."""
-    size = max(1, min(_ROWS_AT_ONCE, 2**22 // width))
+    size = max(1, min(_ROWS_AT_ONCE, 2**21 // width))
     block = np.zeros((size, width), np.float32)
     for first in range(0, len(votes), size):
         rows = range(first, min(first + size, len(votes)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +32,7 @@ LIBRARIES = [
     *("spacy", "en_core_web_sm", "nltk", "simplemma", "pystemmer", "python-crfsuite"),
     *("torch", "transformers"),
 ]
+_LEFT_EMPTY = "texts left empty by cleaning, and kept"
 _PRESENTATION = ("report", "commands", "cli.py", "shipped")  # code that changes no figure
 
 
@@ -175,5 +177,7 @@ def _families(cohort: dict[str, tuple[Setup, Corpus]]) -> Array:
         readings[id(corpus), settings.preprocess.model_dump_json()] = corpus, settings
     keys: list[Any] = []
     for corpus, settings in readings.values():
-        keys += [corpus.rows["review"], tokenize(corpus.rows["text"], settings).identities()]
+        tokens = tokenize(corpus.rows["text"], settings)
+        keys += [corpus.rows["review"], tokens.identities()]
+        corpus.audit.notes |= Counter({_LEFT_EMPTY: int((tokens.lengths == 0).sum())})
     return families(keys)

@@ -1,0 +1,54 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -c constraints.txt
+
+.PHONY: install run test regress wheel bench reproduce resources docs
+
+install: .venv/.installed
+
+run: .venv/.installed
+	$(BIN)/absa run configs/quickstart.yaml
+
+test: .venv/.for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -n 2 --dist worksteal
+
+regress: .venv/.for-tests
+	$(BIN)/python -m scripts.regress $(ONLY)
+
+wheel: .venv/.installed
+	$(BIN)/python -m scripts.check_install
+
+bench: .venv/.for-bench
+	$(BIN)/python -m benchmarks $(ONLY)
+
+reproduce: .venv/.for-tests
+	$(BIN)/python -m scripts.reproduce $(ONLY)
+
+resources: .venv/.installed
+	$(BIN)/python -m scripts.resources spacy nltk
+
+docs: .venv/.installed
+	$(BIN)/python -m scripts.write_reference
+
+.venv/.installed: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -c constraints.txt uv
+	$(INSTALL) -e .
+	$(BIN)/python -m scripts.resources spacy || echo "Only models that tag English need it."
+	touch $@
+
+# torch goes through pip, which heeds a machine's choice of build. The oracle's own pins are stale.
+.venv/.for-tests: .venv/.installed
+	$(BIN)/python -m pip install --quiet -c constraints.txt torch
+	$(INSTALL) -e ".[dev,transformers,cluster]"
+	$(INSTALL) --no-deps fuzzy-rough-learn
+	$(BIN)/python -m scripts.resources spacy
+	touch $@
+
+.venv/.for-bench: .venv/.for-tests
+	$(INSTALL) -e ".[bench]"
+	touch $@

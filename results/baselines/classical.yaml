@@ -1,0 +1,7 @@
+# Every classical model on TF-IDF and on LSI.
+dataset: {name: laroseda, limit: 3000}
+evaluation: {protocol: cv, folds: 3}
+save: none
+grid:
+  model: [svm, random_forest, logistic_regression, naive_bayes, knn, voted_perceptron, mlp]
+  representation: [tfidf, lsi]

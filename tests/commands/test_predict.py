@@ -1,0 +1,106 @@
+import io
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import absa_cli
+from absa_cli.datasets.readers import grid, read_table
+from absa_cli.support.errors import AbsaError
+
+pytestmark = pytest.mark.usefixtures("no_figures")
+
+
+@pytest.fixture
+def run():
+    return absa_cli.run({"dataset": "sample_en", "model": "logistic_regression"}, out="run").folder
+
+
+def test_text_gets_a_class_a_score_and_its_weightiest_words(absa, run):
+    result = absa(
+        "predict", run, "--text", "Great and lovely.", "--text", "It was not.", "--explain"
+    )
+    table = pd.read_csv(io.StringIO(result.out))
+    assert table["predicted"].tolist() == ["positive", "negative"]
+    assert table["score"].between(0.5, 1).all()
+    assert "great" in table["words"][0] and "not" in table["words"][1]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet"])
+def test_a_file_keeps_its_columns_and_order_through_chunks(run, reviews, monkeypatch, suffix):
+    monkeypatch.setattr(grid, "CHUNK_ROWS", 50)
+    reviews = reviews.assign(code=[f"{n:05}" for n in reviews.index], Score="mine")
+    reviews.loc[:55, "text"] = ""
+    reviews.to_csv("in.csv", index=False, sep=";")
+    assert absa_cli.predict_file(run, "in.csv", f"out.{suffix}") == len(reviews)
+    out = read_table(Path(f"out.{suffix}"))
+    assert list(out) == [*reviews, "predicted", "absa_score"]
+    assert out["code"].tolist() == reviews["code"].tolist()
+    alone = absa_cli.predict(run, reviews["text"][56:])
+    assert out["predicted"].fillna("").tolist() == [""] * 56 + alone["predicted"].tolist()
+
+
+def test_formulas_stay_text_in_spreadsheets(run, write):
+    write("in.jsonl", json.dumps({"text": "=SUM(A1)", "=n": -3, "note": "@home"}))
+    absa_cli.predict_file(run, "in.jsonl", "out.xlsx")
+    cell = openpyxl.load_workbook("out.xlsx").active["A2"]
+    assert (cell.value, cell.data_type) == ("=SUM(A1)", "s")
+    absa_cli.predict_file(run, "in.jsonl", "out.csv")
+    header, row = Path("out.csv").read_text().splitlines()
+    assert header.startswith("text,'=n,") and row.startswith("'=SUM(A1),-3,'@home,")
+
+
+def test_bad_input_loses_nothing(absa, run, write, monkeypatch):
+    monkeypatch.setattr(grid, "CHUNK_ROWS", 10)
+    write("in.csv", "text,n\n" + "fine,1\n" * 100 + "bad,1,2\n")
+    write("out.csv", "earlier")
+    result = absa("predict", run, "in.csv", "--out", "out.csv")
+    assert result.code == 2 and "row 102" in result.err
+    assert Path("out.csv").read_text() == "earlier"
+    assert "is the input" in absa("predict", run, "in.csv", "--out", "in.csv").err
+
+
+def test_an_aspect_model_labels_each_given_term(absa):
+    absa_cli.run({"dataset": {"name": "sample_en", "unit": "aspect"}, "model": "svm"}, out="run")
+    text = "The food was great, lovely and delicious. Rude staff never came."
+    table = absa_cli.predict("run", pd.DataFrame({"text": [text], "aspects": [["food", "staff"]]}))
+    assert table[["term", "start", "predicted"]].to_numpy().tolist() == [
+        ["food", 4, "positive"],
+        ["staff", 47, "negative"],
+    ]
+    assert ",staff,negative," in absa("predict", "run", "--text", text, "--term", "staff").out
+    assert "--term" in absa("predict", "run", "--text", text).err
+
+
+def test_a_users_own_class_loads_only_with_trust(absa, write):
+    source = "from sklearn.svm import LinearSVC\nopen('imported', 'w').close()\nclass Net(LinearSVC): ..."
+    write("own_net.py", source)
+    write("c.yaml", 'dataset: sample_en\nmodel: {import: "own_net:Net", C: 2}')
+    assert absa("run", "c.yaml", "--jobs", 1, "--out", "run").code == 0
+    del sys.modules["own_net"]
+    Path("imported").unlink()
+    assert absa("report", "run").code == absa("evaluate", "run").code == 0
+    assert "--trust" in absa("predict", "run", "--text", "Great.").err
+    facts = json.loads(Path("run/model/model.json").read_text())
+    write("run/model/model.json", json.dumps({**facts, "imports": []}))
+    assert "--trust" in absa("predict", "run", "--text", "Great.").err
+    assert not Path("imported").exists()
+    write("run/model/model.json", json.dumps(facts))
+    assert "positive" in absa("predict", "run", "--text", "Great.", "--trust").out
+
+
+def test_a_pickle_planted_in_a_model_is_not_loaded(run):
+    class Planted:
+        def __reduce__(self):
+            return Path("planted").touch, ()
+
+    with np.load(run / "model/arrays.npz") as arrays:
+        names = list(arrays)
+    np.savez(run / "model/arrays.npz", **{n: np.array([Planted()], dtype=object) for n in names})
+    with pytest.raises(AbsaError, match="damaged"):
+        absa_cli.predict(run, "Fine.")
+    assert not Path("planted").exists()

@@ -1,0 +1,108 @@
+import csv
+import io
+import shutil
+import subprocess
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+import absa_cli
+
+NASTY = ["=1+1|<script>x</script>", r"$\bad{&_%#[a](b) *c* ș 好"]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text, self.sources = set(), "", []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.sources += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture
+def nasty_run(reviews):
+    labels = dict(zip(["negative", "positive"], NASTY, strict=True))
+    reviews.assign(label=reviews["label"].map(labels)).to_csv("r.csv")
+    variants = {"../../up": {}, NASTY[1]: {"model.c": 3}}
+    config = {"name": "../x", "title": NASTY[0], "dataset": {"path": "r.csv"}, "model": "svm"}
+    return absa_cli.run({**config, "variants": variants})
+
+
+def test_the_report_has_the_papers_layout():
+    models = ["logistic_regression", {"name": "svm", "c": 1e-6}]
+    run = absa_cli.run({"dataset": "sample_en", "grid": {"model": models}}, out="run")
+    report = Path("run/report.md").read_text()
+    score = run.score("logistic_regression", "accuracy")
+    half = score["ci_high"] - score["mean"]
+    assert f"| Accuracy | **{score['mean']:.3f}** | ±{half:.3f} | 0.559 |" in report
+    for expected in (
+        "| logistic_regression Mean | logistic_regression 95% CI |",
+        "| majority Mean |",
+        "Nadeau and Bengio",
+        "Model-written and model-labelled",
+        "svm+c=1e-06 predicts one class for every row in 5 of 5 folds",
+        "| **real** |",
+        "| Dropped: label outside the classes (3) | 60 |",
+    ):
+        assert expected in report
+    for figure in ("comparison", "confusion"):
+        assert Path(f"run/figures/{figure}.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_reported_baseline_equals_the_majority_model(no_figures):
+    config = {"dataset": {"name": "sample_ro", "label": "stars"}, "model": "svm"}
+    row = next(
+        line
+        for line in absa_cli.write_report(absa_cli.run(config, out="a")).splitlines()
+        if line.startswith("| F1, weighted")
+    )
+    majority = absa_cli.run(config, ["model=majority"], out="b").score("majority", "f1_weighted")
+    assert row.split(" | ")[3] == f"{majority['mean']:.3f}"
+
+
+def test_variants_with_other_labels_get_their_own_table(no_figures):
+    config = {"model": "svm", "grid": {"dataset": ["sample_en", "sample_ro"]}}
+    run = absa_cli.run(config)
+    assert absa_cli.write_report(run).count("| Accuracy |") == 2
+    assert run.comparisons.empty
+
+
+def test_users_text_stays_text(nasty_run, tmp_path):
+    assert nasty_run.folder.resolve().parent == tmp_path / "results"
+    assert set(absa_cli.open_run(nasty_run.folder).metrics["label"]) == {"", *NASTY}
+    markdown = MarkdownIt("commonmark").enable("table").render(absa_cli.write_report(nasty_run))
+    html = Page(absa_cli.write_report(nasty_run, format="html"))
+    for page in (Page(markdown), html):
+        assert not page.tags & {"script", "a", "em"}
+        assert all(f"F1, {label}" in page.text for label in NASTY)
+    assert len(html.sources) == 2 and all(s.startswith("data:image/png") for s in html.sources)
+    for text in (
+        absa_cli.write_report(nasty_run, format="csv"),
+        (nasty_run.folder / "metrics.csv").read_text(),
+    ):
+        cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
+        assert "'" + NASTY[0] in cells and not any(cell.startswith("=") for cell in cells)
+    latex = absa_cli.write_report(nasty_run, format="latex")
+    assert r"\$\textbackslash{}bad\{\&\_\%\#" in latex and r"\toprule" in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles(nasty_run):
+    absa_cli.write_report(nasty_run, nasty_run, out="paper/r.tex")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "r.tex"]
+    result = subprocess.run(command, cwd="paper", capture_output=True, text=True, errors="replace")
+    assert result.returncode == 0, result.stdout[-2000:]
+    assert len(list(Path("paper/r-figures").iterdir())) == 4
+
+
+def test_report_refuses_what_is_no_run(absa):
+    result = absa("report", ".")
+    assert result.code == 2 and "not a run folder" in result.err
