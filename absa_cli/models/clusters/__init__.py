@@ -1,0 +1,1 @@
+"""Aspect categories without labels: clusters of nouns, and their share in each text."""

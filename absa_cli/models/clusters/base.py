@@ -1,0 +1,136 @@
+"""Aspect categories as clusters of nouns (Briciu et al. 2024, section 4.2.3)."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal, Self, TypedDict
+
+import numpy as np
+import pandas as pd
+
+from absa_cli.config.schema import TextSettings
+from absa_cli.models.clusters.shares import CategoryModel
+from absa_cli.representations.lemma_vectors import EmbeddedLemmas
+from absa_cli.representations.word2vec import word_counts
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError, listed
+from absa_cli.support.ragged import Array
+from absa_cli.support.resources import Resource
+from absa_cli.text.annotating import tagger_resources
+from absa_cli.text.wordlists import word_key
+
+ALL_TEXTS = ""  # the group of the clusters that come from every text
+_FEWEST_TEXTS = 2  # that use a noun
+
+
+class Cluster(TypedDict):
+    name: str
+    members: Array  # positions in the representation's words, commonest first
+    keys: list[str]
+    words: list[str]  # the keys, as they are spelled
+    score: int
+
+
+class WordClusters(CategoryModel):
+    """Subclasses supply `partition`. `clusters_` maps each group to its clusters, best first."""
+
+    clusters: int = option(
+        200, "Nodes or centres; at most one for every four nouns.", ge=2, le=10_000
+    )
+    nouns: int = option(1000, "How many nouns to cluster, the commonest.", ge=4)
+    min_words: int = option(3, "Smaller clusters are dropped.", ge=2)
+    max_words: int = option(10, "Larger clusters are dropped.", ge=2)
+    rank_by: Literal["frequency", "coverage"] = option(
+        "frequency", "How often a cluster's words occur, or in how many texts."
+    )
+    top: float = option(0.05, "How many to keep, as a share of `clusters`.", gt=0, le=1)
+    per_group: bool = option(True, "Also cluster the nouns of each `dataset.group` by themselves.")
+    names: dict[str, str] | None = option(
+        None, "Word to name, for the cluster that holds it. Others take their commonest word's."
+    )
+    lch: bool = option(True, "Score LCH too, in English and Romanian. English needs WordNet.")
+
+    def partition(self, vectors: Array, count: int) -> Array:
+        """A cluster number under `count` for each of the unit vectors."""
+        raise NotImplementedError
+
+    def resources(self, settings: TextSettings) -> list[Resource]:
+        if self.min_words > self.max_words:
+            raise AbsaError("model.min_words: it is above `max_words`, so no cluster would be kept")
+        return tagger_resources(settings, "tags")
+
+    def fit(self, X: EmbeddedLemmas, y: None = None) -> Self:
+        counts = word_counts(X.texts.content, X.words)
+        as_noun = word_counts(X.texts.nouns, X.words)
+        # A tagger takes `super` for a noun now and then, so a word must be one most of the time.
+        is_noun = np.asarray(2 * as_noun.sum(axis=0) > counts.sum(axis=0)).ravel()
+        nouns = np.flatnonzero(is_noun & np.array([len(word) > 1 for word in X.words]))
+        groups = X.texts.rows["group"].to_numpy(dtype=object)
+        own = sorted(set(groups) - {ALL_TEXTS}) if self.per_group else []
+        chosen = {ALL_TEXTS: np.ones(len(X), dtype=bool)} | {g: groups == g for g in own}
+        found = {g: self._clusters(X, nouns, counts[rows][:, nouns]) for g, rows in chosen.items()}
+        if not found[ALL_TEXTS]:
+            raise AbsaError(
+                f"no cluster has {self.min_words} to {self.max_words} nouns; the texts have "
+                f"{len(nouns)} with a vector",
+                "Use more text, or change `model.clusters`, `min_words` or `max_words`.",
+            )
+        self.clusters_ = {group: clusters for group, clusters in found.items() if clusters}
+        self.empty_groups_ = [group for group, clusters in found.items() if not clusters]
+        self.unused_names_ = self._rename(X.texts.language)
+        return self
+
+    def _clusters(self, X: EmbeddedLemmas, nouns: Array, counts: Array) -> list[Cluster]:
+        """`counts` is a sparse matrix of one group's texts x `nouns`."""
+        frequency = np.asarray(counts.sum(axis=0, dtype=np.int64)).ravel()
+        ranked = np.argsort(-frequency, kind="stable")
+        ranked = ranked[np.asarray((counts > 0).sum(axis=0)).ravel()[ranked] >= _FEWEST_TEXTS]
+        ranked = ranked[: self.nouns]
+        if len(ranked) < self.min_words:
+            return []
+        count = min(self.clusters, math.ceil(len(ranked) / 4))
+        numbers = self.partition(X.vectors[nouns[ranked]], count)
+        clusters = []
+        for number in pd.unique(numbers):
+            columns = ranked[numbers == number]
+            if self.min_words <= len(columns) <= self.max_words:
+                members, uses = nouns[columns], counts[:, columns].sum(axis=1, dtype=np.int64)
+                words = X.spelled(members)
+                clusters.append(
+                    Cluster(
+                        name=words[0],
+                        members=members,
+                        keys=X.words[members].tolist(),
+                        words=words,
+                        score=int((uses if self.rank_by == "frequency" else uses > 0).sum()),
+                    )
+                )
+        clusters.sort(key=lambda cluster: -cluster["score"])
+        return clusters[: math.ceil(round(self.top * self.clusters, 6))]
+
+    def _rename(self, language: str) -> list[str]:
+        """Returns the words of `names` that no cluster holds."""
+        given = {word_key(word, language): name for word, name in (self.names or {}).items()}
+        for clusters in self.clusters_.values():
+            taken = set()
+            for cluster in clusters:
+                name = next((given[k] for k in cluster["keys"] if k in given), cluster["name"])
+                cluster["name"] = f"{name} ({cluster['name']})" if name in taken else name
+                taken.add(name)
+        held = {key for each in self.clusters_.values() for c in each for key in c["keys"]}
+        return [word for word in self.names or {} if word_key(word, language) not in held]
+
+    def shares(self, X: EmbeddedLemmas, group: str = ALL_TEXTS) -> pd.DataFrame:
+        """Texts x the group's categories. NaN for a text none of whose words has a vector."""
+        clusters = self.clusters_[group]
+        shares = self.as_shares(self.closeness(X, [cluster["members"] for cluster in clusters]))
+        shares[word_counts(X.texts.focus, X.words).getnnz(axis=1) == 0] = np.nan
+        return pd.DataFrame(shares, columns=[cluster["name"] for cluster in clusters])
+
+    def notes(self) -> dict[str, float | str]:
+        problems = []
+        if self.empty_groups_:
+            problems.append(f"too few nouns for a cluster in {listed(self.empty_groups_)}")
+        if self.unused_names_:
+            problems.append(f"no kept cluster holds {listed(self.unused_names_)} of `names`")
+        return {"warning": "; ".join(problems)} if problems else {}

@@ -1,0 +1,73 @@
+"""Kohonen's online training of a self-organising map, under the cosine distance."""
+
+from __future__ import annotations
+
+import math
+
+import numba
+import numpy as np
+
+from absa_cli.support.ragged import Array, offsets_of
+
+
+def grid_of(count: int) -> Array:
+    """Row and column of each node, on the squarest grid that has a place for all."""
+    return np.column_stack(np.divmod(np.arange(count), math.ceil(math.sqrt(count))))
+
+
+def train_map(
+    vectors: Array, count: int, radius: float, step: float, epochs: int, seed: int
+) -> Array:
+    """`count` nodes of unit length, from `vectors` of unit length. They start on random ones."""
+    random = np.random.default_rng(seed)
+    vectors = np.ascontiguousarray(vectors, dtype=np.float32)
+    nodes = vectors[random.choice(len(vectors), count, replace=count > len(vectors))]
+    places = grid_of(count)
+    squared = [((places - place) ** 2).sum(axis=1) for place in places]
+    near = [np.flatnonzero(distances <= radius**2) for distances in squared]
+    neighbours = (
+        offsets_of([len(each) for each in near]),
+        np.concatenate(near),
+        np.concatenate([distances[each] for distances, each in zip(squared, near, strict=True)]),
+    )
+    for epoch in range(epochs):
+        order = random.permutation(len(vectors))
+        _epoch(vectors, order, nodes, *neighbours, float(radius), float(step), epoch, epochs)
+    return nodes
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _epoch(
+    vectors: Array,
+    order: Array,
+    nodes: Array,
+    offsets: Array,
+    neighbours: Array,
+    squared: Array,
+    radius: float,
+    step: float,
+    epoch: int,
+    epochs: int,
+) -> None:
+    count, size = nodes.shape
+    for turn, row in enumerate(order):
+        vector = vectors[row]
+        winner, best = 0, np.float32(-2)
+        for node in range(count):
+            cosine = np.float32(0)
+            for d in range(size):
+                cosine += nodes[node, d] * vector[d]
+            if cosine > best:
+                winner, best = node, cosine
+        done = (epoch + turn / len(order)) / epochs
+        # The bell narrows to a third: the map orders itself first, and then fits its words.
+        width = max(radius, 1e-3) / (1 + 2 * done)
+        for link in range(offsets[winner], offsets[winner + 1]):
+            pull = np.float32(step * (1 - done) * math.exp(-squared[link] / (2 * width**2)))
+            weights, length = nodes[neighbours[link]], np.float32(0)
+            for d in range(size):
+                weights[d] += pull * (vector[d] - weights[d])
+                length += weights[d] * weights[d]
+            scale = np.float32(1 / math.sqrt(length + 1e-12))
+            for d in range(size):
+                weights[d] *= scale

@@ -1,0 +1,20 @@
+# Briciu et al., Table 13, scored against gold: each sentence's category from ten words for each.
+# `centre` compares mean vectors; `nearest` lets each word vote, and learns from its own output.
+title: Category detection from word lists
+dataset:
+  name: semeval14_restaurants
+  unit: sentence
+  label: category
+  classes: {food: food, service: service, price: price, ambience: ambience}
+representation: {name: lemma_vectors, also_learn_from: restaurant_reviews}
+model:
+  name: category_detection
+  categories:
+    food: [food, dish, taste, flavor, menu, pizza, chicken, sushi, dessert, delicious]
+    service: [service, staff, waiter, waitress, server, manager, friendly, rude, wait, attentive]
+    price: [price, cost, money, value, bill, cheap, expensive, affordable, overpriced, reasonable]
+    ambience: [ambience, atmosphere, decor, music, interior, room, seating, cozy, romantic, noisy]
+evaluation: {protocol: holdout, metric: f1_macro}
+variants:
+  nearest: {}
+  centre: {model.similarity: centre, model.feedback: 0}
