@@ -5,25 +5,34 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from absa_cli.config.methods import resolve_method
+from absa_cli.config.overrides import COMPONENTS, apply, pins
 from absa_cli.config.schema import Block, Method, Text, Texts, key, validated
 from absa_cli.support.components import NameOrPath
 from absa_cli.support.errors import AbsaError, suggest
 
-_METHOD_KEYS = ("representation", "model", "tune")
+_METHOD_KEYS = (*COMPONENTS, "tune")
+_LABEL_KEYS = ("label", "classes", "main", "cost", "route", "branches")
+_TAKEN_NAMES = ("row", "term", "start", "end")
 
 
 class Branch(Block):
     """One side of a routed stage. It also takes `representation`, `model` and `tune`."""
 
-    when: Texts = key(..., "The classes of the `route` stage that lead here.")
-    classes: dict[Text, Texts] = key(..., "Its classes and their labels. One class needs no model.")
+    when: Texts = key(..., "The classes of the `route` stage that lead here.", min_length=1)
+    classes: dict[Text, Texts] | None = key(
+        None,
+        "Its classes and their labels; one class needs no model. Without them it learns from the "
+        "rows whose gold class leads here.",
+    )
     method: Method | None = None
 
 
 class Stage(Block):
     """One step of a pipeline. It also takes `representation`, `model` and `tune`."""
 
-    name: str = key(..., "The stage's name in tables and in predicted columns.")
+    name: str = key(
+        ..., "The stage's name in tables and in predicted columns.", pattern=r"^\w[\w -]*$"
+    )
     task: Literal["classification", "extraction"] = key(
         "classification", "`extraction` finds the terms that later stages label."
     )
@@ -43,50 +52,77 @@ def resolve_stages(config: dict[str, Any]) -> list[Stage]:
     stages: list[Stage] = []
     for position, block in enumerate(config["stages"]):
         place = f"stages.{block.get('name', position) if isinstance(block, dict) else position}"
-        stage = _resolve_stage(block, config, place)
-        earlier = [each.name for each in stages]
-        if stage.name in earlier:
-            raise AbsaError(f"{place}: two stages have this name")
-        if stage.route and stage.route not in earlier:
-            raise AbsaError(f"{place}.route: no such earlier stage", suggest(stage.route, earlier))
-        if bool(stage.route) != bool(stage.branches):
-            raise AbsaError(f"{place}: `route` and `branches` go together")
-        if stage.task == "extraction" and position:
-            raise AbsaError(f"{place}: only the first stage can extract terms")
-        stages.append(stage)
+        stage = validated(Stage, _without_methods(block, place), place)
+        _check_among(stage, stages, place)
+        stages.append(_with_methods(stage, block, config, place))
+    if stages[-1].task == "extraction":
+        raise AbsaError("stages: no stage labels the terms", "Add one, or use `task: extraction`.")
     return stages
 
 
-def _resolve_stage(block: Any, config: dict[str, Any], place: str) -> Stage:
+def _check_among(stage: Stage, earlier: list[Stage], place: str) -> None:
+    if stage.name in (each.name for each in earlier):
+        raise AbsaError(f"{place}: two stages have this name")
+    if stage.task == "extraction":
+        if earlier:
+            raise AbsaError(f"{place}: only the first stage can extract terms")
+        if given := [name for name in _LABEL_KEYS if getattr(stage, name)]:
+            raise AbsaError(f"{place}.{given[0]}: a stage that extracts terms has no labels")
+    elif stage.name in _TAKEN_NAMES:
+        raise AbsaError(f"{place}: predictions have a column of this name", "Choose another.")
+    routes = [each.name for each in earlier if each.task == "classification"]
+    if stage.route and stage.route not in routes:
+        raise AbsaError(f"{place}.route: no such earlier stage", suggest(stage.route, routes))
+    if bool(stage.route) != bool(stage.branches):
+        raise AbsaError(f"{place}: `route` and `branches` go together")
+    if stage.branches and stage.classes:
+        raise AbsaError(f"{place}.classes: a routed stage lists its classes in its branches")
+
+
+def _without_methods(block: Any, place: str) -> dict[str, Any]:
     if not isinstance(block, dict):
         raise AbsaError(f"{place}: expected keys and values")
-    own = _without_method(block)
+    if "method" in block:
+        raise AbsaError(f"{place}.method: unknown key", "Did you mean 'model'?")
+    own = {name: value for name, value in block.items() if name not in _METHOD_KEYS}
     if isinstance(own.get("branches"), dict):
-        own["branches"] = {name: _without_method(b) for name, b in own["branches"].items()}
-    stage = validated(Stage, own, place)
-    inherited = {} if stage.task == "extraction" else config
+        own["branches"] = {
+            name: _without_methods(branch, f"{place}.branches.{name}")
+            for name, branch in own["branches"].items()
+        }
+    return own
+
+
+def _with_methods(stage: Stage, block: dict[str, Any], config: dict[str, Any], place: str) -> Stage:
+    shared = _inherited({} if stage.task == "extraction" else config, block)
     if not stage.branches:
-        return stage.model_copy(update={"method": _method(stage.task, place, inherited, block)})
-    branches = {
-        name: branch.model_copy(update={"method": _method(stage.task, place, config, block, raw)})
-        if len(branch.classes) > 1
-        else branch
-        for (name, branch), raw in zip(
-            stage.branches.items(), block["branches"].values(), strict=True
-        )
-    }
+        return stage.model_copy(update={"method": _method(stage.task, shared, place)})
+    branches = dict(stage.branches)
+    for (name, branch), own in zip(stage.branches.items(), block["branches"].values(), strict=True):
+        if len(branch.classes or ()) != 1:
+            method = _method(stage.task, _inherited(shared, own), f"{place}.branches.{name}")
+            branches[name] = branch.model_copy(update={"method": method})
     return stage.model_copy(update={"branches": branches})
 
 
-def _without_method(block: Any) -> Any:
-    if not isinstance(block, dict):
-        return block
-    return {name: value for name, value in block.items() if name not in _METHOD_KEYS}
+def _inherited(outer: dict[str, Any], block: dict[str, Any]) -> dict[str, Any]:
+    """Options without a name add to the outer choice, and what `block` sets isn't tuned."""
+    own: dict[str, Any] = {}
+    for name in (name for name in COMPONENTS if name in block):
+        value = block[name]
+        if isinstance(value, dict) and not {"name", "import"} & set(value):
+            own |= {f"{name}.{option}": value[option] for option in value}
+        else:
+            own[name] = value
+    tune = outer.get("tune")
+    if isinstance(tune, dict):
+        tune = {axis: values for axis, values in tune.items() if not pins(own, str(axis))}
+    chosen = apply({name: outer.get(name) for name in COMPONENTS}, own)
+    return {**chosen, "tune": block.get("tune", tune)}
 
 
-def _method(task: str, place: str, *blocks: dict[str, Any]) -> Method:
-    merged = {name: block[name] for block in blocks for name in _METHOD_KEYS if name in block}
+def _method(task: str, config: dict[str, Any], place: str) -> Method:
     try:
-        return resolve_method(task, merged)
+        return resolve_method(task, config)
     except AbsaError as error:
         raise error.within(place) from None

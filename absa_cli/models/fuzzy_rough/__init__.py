@@ -1,0 +1,1 @@
+"""Fuzzy-rough nearest neighbour classifiers (Kaminska, Cornelis and Hoste, 2023)."""

@@ -1,0 +1,139 @@
+"""What both classifiers share: the nearest members and non-members of every class."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from absa_cli.models.base import Classifier
+from absa_cli.models.fuzzy_rough.distances import (
+    DISTANCE_HELP,
+    Distance,
+    distance_blocks,
+    learn_space,
+)
+from absa_cli.support.components import option
+from absa_cli.support.ragged import Array, offsets_of
+
+_INPUT = {"accept_sparse": "csr", "dtype": (np.float64, np.float32)}
+_TIE = 1e-14
+
+
+class Nearest(NamedTuple):
+    """Rising distances, rows x classes x depth. Where a class runs out, they are 1."""
+
+    members: Array
+    others: Array
+
+
+class FuzzyRough(Classifier):
+    """Subclasses turn a `Nearest` into scores."""
+
+    runs_in = "thread"
+    score_kind = "score"
+    k: int = option(9, "Neighbours in each approximation; all of a class that has fewer.", ge=1)
+    distance: Distance = option("cosine", DISTANCE_HELP)
+
+    def scores_from(self, nearest: Nearest) -> Array:
+        raise NotImplementedError
+
+    def depth(self) -> int:
+        """The most neighbours that an approximation weighs."""
+        return min(self.k, len(self.order_))
+
+    def fit(self, X: Any, y: Any) -> Self:
+        if self.k < 1 or self.distance not in ("cosine", "manhattan"):
+            raise ValueError("expected k of 1 or more, and the distance cosine or manhattan")
+        X, y = validate_data(self, X, y, **_INPUT)
+        check_classification_targets(y)
+        return super().fit(X, y)
+
+    def learn(self, X: Any, codes: Array) -> None:
+        if len(self.classes_) < 2:
+            raise ValueError("the training rows hold only one class")
+        self.sizes_, self.order_ = np.bincount(codes), np.argsort(codes, kind="stable")
+        self.space_ = learn_space(X, self.order_, self.distance)
+        self._searched: tuple[Any, list[Nearest]] | None = None
+
+    def class_scores(self, X: Any) -> Array:
+        searched = getattr(self, "_searched", None)
+        blocks = searched[1] if searched and searched[0] is X else self.search(self._checked(X))
+        return np.concatenate([self.scores_from(nearest) for nearest in blocks])
+
+    def decide(self, X: Any) -> tuple[Array, Array]:
+        """A tie, as for a text with no known word, goes to the largest class."""
+        scores = self.class_scores(X)
+        tied = scores >= scores.max(axis=1, keepdims=True) - _TIE
+        return self.classes_[(tied * self.sizes_).argmax(axis=1)], scores
+
+    def decision_function(self, X: Any) -> Array:
+        scores = self.class_scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def neighbours(self, X: Any, count: int) -> tuple[Array, Array]:
+        """The positions of the nearest training rows and their similarities, nearest first."""
+        X, count = self._checked(X), min(count, len(self.order_))
+        positions, similarities = [], []
+        for block in distance_blocks(self.space_, X):
+            near = block.argpartition(count - 1, axis=1)[:, :count]
+            distances, rows = np.take_along_axis(block, near, 1), self.order_[near]
+            rising = np.lexsort((rows, distances))
+            positions.append(np.take_along_axis(rows, rising, 1))
+            similarities.append(1 - np.take_along_axis(distances, rising, 1).astype(float))
+        return np.concatenate(positions), np.concatenate(similarities)
+
+    def with_each_k(self, values: Sequence[int], X: Any) -> list[Self]:
+        """This model as if fitted with each k up to its own. They share one search for `X`."""
+        if max(values) > self.k:
+            raise ValueError(f"the model was fitted for k up to {self.k}")
+        searched = X, list(self.search(self._checked(X)))
+        models = [copy.copy(self) for _ in values]
+        for model, k in zip(models, values, strict=True):
+            model.k, model._searched = k, searched
+        return models
+
+    def search(self, X: Any) -> Iterator[Nearest]:
+        """A block of rows at a time, so that memory doesn't grow with rows x training rows."""
+        depth, count, bounds = self.depth(), len(self.classes_), offsets_of(self.sizes_)
+        for block in distance_blocks(self.space_, X, width=4 * count * max(depth, count)):
+            members = np.ones((len(block), count, depth), np.float32)
+            for code, kept in enumerate(np.minimum(self.sizes_, depth)):
+                own = block[:, bounds[code] : bounds[code + 1]]
+                own.partition(kept - 1, axis=1)
+                members[:, code, :kept] = np.sort(own[:, :kept], axis=1)
+            yield Nearest(members, _nearest_others(members))
+
+    def _checked(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False, **_INPUT)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _nearest_others(members: Array) -> Array:
+    rows, count, depth = members.shape
+    pooled = members.reshape(rows, -1)
+    # A class holds at most `depth` of the nearest 2 x depth, so the rest are enough.
+    near = pooled.argpartition(2 * depth - 1, axis=1)[:, : 2 * depth]
+    is_own = (near // depth)[:, None] == np.arange(count)[:, None]
+    others = np.where(is_own, np.float32(1), np.take_along_axis(pooled, near, 1)[:, None])
+    return np.sort(others, axis=2)[..., :depth]
+
+
+def linear_weights(lengths: Array) -> Array:
+    """A row for each length: that many weights, which fall evenly and sum to 1, then zeros."""
+    weights = (lengths[:, None] - np.arange(lengths.max())).clip(min=0)
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def ordered_mean(distances: Array, weights: Array) -> Array:
+    """The OWA operator: rows x classes, from rising distances and each class's weights."""
+    return (distances[..., : weights.shape[1]] * weights).sum(axis=-1)

@@ -1,0 +1,77 @@
+"""Compiled sums over pairs of rows. A pair's sum is the same wherever it lies in its block."""
+
+from __future__ import annotations
+
+import numpy as np
+from numba import njit
+
+from absa_cli.support.ragged import Array
+
+_QUERIES_IN_CACHE = 96
+
+
+@njit(inline="always")
+def _gap(difference: float, squared: bool) -> float:
+    return difference * difference if squared else abs(difference)
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz"})
+def dense_gaps(queries: Array, points: Array, squared: bool) -> Array:
+    """Sums of absolute or squared differences: queries x points, in float32.
+
+    Four rows of each side go through the registers together, which saves three loads in four.
+    The last row stands in for those past the end, so that every pair takes the same path.
+    """
+    sums = np.empty((len(queries), len(points)), np.float32)
+    last_query, last_point = len(queries) - 1, len(points) - 1
+    for first in range(0, len(queries), _QUERIES_IN_CACHE):
+        for j in range(0, len(points), 4):
+            j1, j2, j3 = min(j + 1, last_point), min(j + 2, last_point), min(j + 3, last_point)
+            for i in range(first, min(first + _QUERIES_IN_CACHE, len(queries)), 4):
+                i1, i2, i3 = min(i + 1, last_query), min(i + 2, last_query), min(i + 3, last_query)
+                a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = np.float32(0)
+                c0 = c1 = c2 = c3 = d0 = d1 = d2 = d3 = np.float32(0)
+                for n in range(queries.shape[1]):
+                    a, b, c, d = queries[i, n], queries[i1, n], queries[i2, n], queries[i3, n]
+                    p0, p1, p2, p3 = points[j, n], points[j1, n], points[j2, n], points[j3, n]
+                    a0, a1 = a0 + _gap(a - p0, squared), a1 + _gap(a - p1, squared)
+                    a2, a3 = a2 + _gap(a - p2, squared), a3 + _gap(a - p3, squared)
+                    b0, b1 = b0 + _gap(b - p0, squared), b1 + _gap(b - p1, squared)
+                    b2, b3 = b2 + _gap(b - p2, squared), b3 + _gap(b - p3, squared)
+                    c0, c1 = c0 + _gap(c - p0, squared), c1 + _gap(c - p1, squared)
+                    c2, c3 = c2 + _gap(c - p2, squared), c3 + _gap(c - p3, squared)
+                    d0, d1 = d0 + _gap(d - p0, squared), d1 + _gap(d - p1, squared)
+                    d2, d3 = d2 + _gap(d - p2, squared), d3 + _gap(d - p3, squared)
+                sums[i, j], sums[i, j1], sums[i, j2], sums[i, j3] = a0, a1, a2, a3
+                sums[i1, j], sums[i1, j1], sums[i1, j2], sums[i1, j3] = b0, b1, b2, b3
+                sums[i2, j], sums[i2, j1], sums[i2, j2], sums[i2, j3] = c0, c1, c2, c3
+                sums[i3, j], sums[i3, j1], sums[i3, j2], sums[i3, j3] = d0, d1, d2, d3
+    return sums
+
+
+@njit(cache=True, nogil=True, boundscheck=True)
+def sparse_gaps(
+    queries: tuple[Array, Array, Array],
+    columns: tuple[Array, Array, Array],
+    from_zero: Array,
+    squared: bool,
+) -> Array:
+    """The same sums for CSR queries and CSC points, each as (data, indices, indptr).
+
+    `from_zero` is each point's gap to the zero vector, so only shared features need a visit.
+    """
+    values, features, starts = queries
+    column_values, column_rows, column_starts = columns
+    sums = np.empty((len(starts) - 1, len(from_zero)), np.float32)
+    for i in range(len(sums)):
+        row, own = from_zero.copy(), 0.0
+        for entry in range(starts[i], starts[i + 1]):
+            a, feature = values[entry], features[entry]
+            own += _gap(a, squared)
+            for other in range(column_starts[feature], column_starts[feature + 1]):
+                p = column_values[other]
+                row[column_rows[other]] += (
+                    _gap(a - p, squared) - _gap(a, squared) - _gap(p, squared)
+                )
+        sums[i] = row + own
+    return sums

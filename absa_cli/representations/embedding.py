@@ -1,0 +1,111 @@
+"""Texts through a frozen encoder. This file's source is part of the key of every cached vector."""
+
+from __future__ import annotations
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from absa_cli.support.errors import AbsaError, listed
+from absa_cli.support.hub import HubModel, kept_around, most_tokens
+from absa_cli.support.ragged import Array
+
+Focused = tuple[str, tuple[int, int]]  # a text and where its term lies; (0, 0) if nowhere
+_BATCH_TOKENS = {"cpu": 1024, "cuda": 16_384, "mps": 4096}
+_TEXTS_AT_ONCE = 4096
+# Loading a network changes torch's global state, and a tokenizer isn't thread-safe.
+_ONE_THREAD = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """Everything that decides a text's vector."""
+
+    model: HubModel
+    device: str
+    bfloat16: bool
+    max_length: int
+    pooling: str
+    layer: int | None
+
+    def embed(self, texts: list[Focused]) -> Iterator[tuple[list[int], Array]]:
+        """Positions in `texts` and their vectors, a batch at a time.
+
+        A text with several terms goes through the network once, unless it is cut differently.
+        """
+        order = sorted(range(len(texts)), key=lambda n: (len(texts[n][0]), texts[n][0]))
+        for start in range(0, len(order), _TEXTS_AT_ONCE):
+            # Texts of one token count share a batch, so none is padded and none affects another.
+            by_length: dict[int, dict[tuple[int, ...], list[tuple[int, list[int]]]]]
+            by_length = defaultdict(lambda: defaultdict(list))
+            chunk = order[start : start + _TEXTS_AT_ONCE]
+            for position, (ids, pooled) in zip(
+                chunk, self._tokens([texts[n] for n in chunk]), strict=True
+            ):
+                by_length[len(ids)][ids].append((position, pooled))
+            for length, users in by_length.items():
+                distinct, size = list(users), max(_BATCH_TOKENS[self.device] // length, 1)
+                for batch in (distinct[n : n + size] for n in range(0, len(distinct), size)):
+                    found = {
+                        position: states[pooled].mean(axis=0)
+                        for ids, states in zip(batch, self._states(batch), strict=True)
+                        for position, pooled in users[ids]
+                    }
+                    yield list(found), np.stack(list(found.values()))
+
+    def _tokens(self, texts: list[Focused]) -> Iterator[tuple[tuple[int, ...], list[int]]]:
+        """Each text's token ids, and the positions whose states make its vector."""
+        with _ONE_THREAD:
+            tokenizer, network = _loaded(self.model, self.device, self.bfloat16)
+            encodings = tokenizer([text for text, _ in texts], verbose=False).encodings
+        most = most_tokens(tokenizer, network.config, self.max_length)
+        for encoding, (_, (start, end)) in zip(encodings, texts, strict=True):
+            kept, every = kept_around(encoding, (start, end), most), encoding.ids
+            ids = tuple(every[n] for n in kept) or (tokenizer.eos_token_id or 0,)
+            pooled = [0] if self.pooling == "first" else []
+            if self.pooling == "term":
+                spans = encoding.offsets
+                pooled = [
+                    at for at, n in enumerate(kept) if spans[n][0] < end and spans[n][1] > start
+                ]
+            yield ids, pooled or list(range(len(ids)))
+
+    def _states(self, batch: list[tuple[int, ...]]) -> Array:
+        import torch
+
+        with (
+            _ONE_THREAD,
+            torch.inference_mode(),
+            torch.autocast(self.device, torch.bfloat16, enabled=self.bfloat16),
+        ):
+            network = _loaded(self.model, self.device, self.bfloat16)[1]
+            ids = torch.tensor(batch, device=self.device)
+            output = network(input_ids=ids, output_hidden_states=self.layer is not None)
+        if self.layer is None:
+            return output.last_hidden_state.float().cpu().numpy()
+        if self.layer >= len(output.hidden_states):
+            layers = len(output.hidden_states) - 1
+            raise AbsaError(f"representation.layer: {self.model.name} has {layers} layers")
+        return output.hidden_states[self.layer].float().cpu().numpy()
+
+
+@lru_cache(maxsize=1)
+def _loaded(model: HubModel, device: str, bfloat16: bool) -> tuple[Any, Any]:
+    import torch
+
+    network, report = model.network(output_loading_info=True)
+    # transformers fills absent weights with random numbers. The pooler is never used.
+    if absent := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise AbsaError(f"the encoder {model.name} lacks the weights {listed(absent, most=3)}")
+    if network.config.is_encoder_decoder:
+        network = network.get_encoder()
+    for module in network.modules():
+        # Only the products go in bfloat16: sums and normalisation would lose more than they save.
+        if bfloat16 and isinstance(module, torch.nn.Linear):
+            module.bfloat16()
+    return model.tokenizer(), network.to(device).eval()
