@@ -1,0 +1,93 @@
+"""The training loop: RoBERTa's fine-tuning recipe (Liu et al., 2019), made cheap on a CPU."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from absa_cli.models.finetune.network import SpanNetwork, targets_of
+from absa_cli.models.finetune.passages import Passage
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.ragged import Array
+
+WARM_UP_SHARE = 0.1
+WEIGHT_DECAY = 0.01
+HEAD_SPEED_UP = 10  # the head starts from nothing, and the encoder doesn't
+LARGEST_GRADIENT = 1.0
+BATCHES_SORTED_TOGETHER = 20
+
+
+class Trainer:
+    def __init__(
+        self, network: SpanNetwork, learning_rate: float, batch_size: int, bfloat16: bool
+    ) -> None:
+        self.network, self.batch_size, self.bfloat16 = network, batch_size, bfloat16
+        # Word embeddings are a third of the weights or more, and few of them occur in a batch.
+        network.encoder.get_input_embeddings().requires_grad_(False)
+        self.weights = [each for each in network.parameters() if each.requires_grad]
+        body = [each for each in network.encoder.parameters() if each.requires_grad]
+        groups = [
+            {"params": [each for each in body if each.ndim > 1], "weight_decay": WEIGHT_DECAY},
+            {"params": [each for each in body if each.ndim <= 1]},
+            {"params": network.head.parameters(), "lr": HEAD_SPEED_UP * learning_rate},
+        ]
+        self.optimizer = torch.optim.AdamW(
+            groups, learning_rate, betas=(0.9, 0.98), eps=1e-6, weight_decay=0, fused=True
+        )
+        self._kept: list[Any] = []
+
+    def epochs(
+        self, passages: Sequence[Passage], codes: Array, count: int, random: np.random.Generator
+    ) -> Iterator[float]:
+        """Train, and yield the mean loss of each epoch as it ends."""
+        batches = math.ceil(len(passages) / self.batch_size)
+        steps = count * batches
+        rising = math.ceil(WARM_UP_SHARE * steps)
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            self.optimizer,
+            lambda step: min((step + 1) / rising, (steps - step) / (steps - rising + 1)),
+        )
+        for _ in range(count):
+            self.network.train()
+            total = 0.0
+            for batch in self._batches(passages, random):
+                # Not the batch's own mean, which would favour the words of short sentences.
+                total += self._step(batch, codes, batches / len(codes))
+                schedule.step()
+            yield total / batches
+
+    def _step(self, batch: list[Passage], codes: Array, weight: float) -> float:
+        logits = self.network(batch, self.bfloat16)
+        gold = self.network.tensor(codes[targets_of(batch)])
+        loss = weight * torch.nn.functional.cross_entropy(logits, gold, reduction="sum")
+        if not math.isfinite(loss.item()):
+            raise AbsaError("fine-tuning diverged", "Lower `model.learning_rate`.")
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.weights, LARGEST_GRADIENT, foreach=True)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return loss.item()
+
+    def _batches(
+        self, passages: Sequence[Passage], random: np.random.Generator
+    ) -> list[list[Passage]]:
+        """Of like length, so that little is padding, yet different in each epoch."""
+        shuffled = [passages[position] for position in random.permutation(len(passages))]
+        size, batches = self.batch_size, []
+        pool_size = BATCHES_SORTED_TOGETHER * size
+        for start in range(0, len(shuffled), pool_size):
+            pool = sorted(shuffled[start : start + pool_size], key=lambda each: len(each.ids))
+            batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+        return [batches[position] for position in random.permutation(len(batches))]
+
+    def keep_weights(self) -> None:
+        self._kept = [each.detach().to("cpu", copy=True) for each in self.weights]
+
+    def restore_weights(self) -> None:
+        with torch.no_grad():
+            for weight, kept in zip(self.weights, self._kept, strict=True):
+                weight.copy_(kept)

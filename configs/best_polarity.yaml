@@ -1,0 +1,8 @@
+# Aspect polarity on the official SemEval-2014 test sets, in three classes: fine-tuned RoBERTa-base.
+# The saved model is the first variant's; for the other, add --set save=laptops.
+title: Aspect polarity, fine-tuned RoBERTa
+dataset: semeval14_restaurants
+model: {name: finetune, encoder: FacebookAI/roberta-base, epochs: 6}
+evaluation: {protocol: holdout, metric: accuracy}
+grid:
+  dataset: {restaurants: semeval14_restaurants, laptops: semeval14_laptops}

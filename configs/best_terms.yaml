@@ -1,0 +1,9 @@
+# Aspect terms on the official SemEval-2014 test sets, by exact span: fine-tuned RoBERTa-base.
+# The saved model is the first variant's; for the other, add --set save=laptops.
+title: Aspect terms, fine-tuned RoBERTa
+task: extraction
+dataset: semeval14_restaurants
+model: {name: finetune, encoder: FacebookAI/roberta-base, epochs: 4}
+evaluation: {protocol: holdout, metric: span_f1}
+grid:
+  dataset: {restaurants: semeval14_restaurants, laptops: semeval14_laptops}

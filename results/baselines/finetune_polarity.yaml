@@ -1,0 +1,12 @@
+# best_polarity, shortened. In float32 on one core, so that the hardware changes little.
+dataset: {name: semeval14_restaurants, limit: 900}
+model:
+  name: finetune
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  epochs: 3
+  learning_rate: 0.0001
+  device: cpu
+  precision: float32
+  cores: 1
+evaluation: {protocol: holdout, metric: accuracy}
+save: none

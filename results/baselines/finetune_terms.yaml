@@ -1,0 +1,13 @@
+# best_terms, shortened. In float32 on one core, so that the hardware changes little.
+task: extraction
+dataset: {name: semeval14_restaurants, limit: 600}
+model:
+  name: finetune
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  epochs: 3
+  learning_rate: 0.0001
+  device: cpu
+  precision: float32
+  cores: 1
+evaluation: {protocol: holdout, metric: span_f1}
+save: none
