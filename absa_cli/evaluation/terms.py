@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,11 @@ from absa_cli.text.term_names import NameCounter, term_name
 
 PARTS = ("f1", "precision", "recall")
 KINDS = ("span", "mul", "dist", "mul_head", "dist_head")
-METRICS = (*(f"{kind}_{part}" for part in PARTS for kind in KINDS), "polarity_accuracy")
+METRICS = (
+    *(f"{kind}_{part}" for part in PARTS for kind in KINDS),
+    "noun_accuracy",
+    "polarity_accuracy",
+)
 GOLD, PREDICTED = "gold", "predicted"
 _BLANK = dict(term="", start=-1, end=-1, exact=False, implicit=False, sentiment="", aspect="")
 _POLAR = ("positive", "negative")
@@ -49,6 +54,28 @@ def _line(term: dict[Any, Any], source: str) -> dict[str, Any]:
     return {"row": term["row"], "source": source, **_BLANK, **given}
 
 
+def with_nouns(table: pd.DataFrame, nouns: Sequence[Sequence[tuple[int, int]]]) -> pd.DataFrame:
+    """Add each row's `nouns`, and `nouns_right`: those inside a term on both sides or neither.
+
+    The counts stand on the row's first line. `nouns` gives each row's starts and ends.
+    """
+    spans: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
+    placed = table.loc[~table["implicit"], ["row", "source", "start", "end"]]
+    for row, source, start, end in placed.itertuples(index=False):
+        spans[row, source].append((start, end))
+
+    def inside(noun: tuple[int, int], row: int, source: str) -> bool:
+        return any(start < noun[1] and noun[0] < end for start, end in spans[row, source])
+
+    right = [
+        sum(inside(noun, row, GOLD) == inside(noun, row, PREDICTED) for noun in each)
+        for row, each in enumerate(nouns)
+    ]
+    rows, first = table["row"].to_numpy(), ~table["row"].duplicated().to_numpy()
+    totals = np.array([len(each) for each in nouns])
+    return table.assign(nouns=totals[rows] * first, nouns_right=np.array(right)[rows] * first)
+
+
 def term_scorer(table: pd.DataFrame) -> Scorer:
     """Scores `side_by_side`'s table, with `id` and `group` added.
 
@@ -68,19 +95,23 @@ def term_scorer(table: pd.DataFrame) -> Scorer:
         tallies[f"mul{suffix}"] = _Tally(table, codes, named, ["group", column], counts)
         tallies[f"dist{suffix}"] = _Tally(table, codes, named, ["group", column])
     polarity = _polarity_scorer(table)
+    nouns = table.reindex(columns=["nouns_right", "nouns"]).to_numpy(dtype=float)
 
     def score(weights: Array) -> Scores:
         scores = {}
         for kind, tally in tallies.items():
             sums = tally(weights)
-            by_group = _ratios(*sums)
-            overall = _ratios(*sums.sum(axis=1, keepdims=True)) if kind == "span" else by_group
+            by_group = ratios(*sums)
+            overall = ratios(*sums.sum(axis=1, keepdims=True)) if kind == "span" else by_group
             for part, values in by_group.items():
                 defined = overall[part][~np.isnan(overall[part])]
                 scores[Key(f"{kind}_{part}")] = float(defined.mean()) if len(defined) else np.nan
                 for group, value in zip(groups, values.tolist(), strict=True):
                     if group:
                         scores[Key(f"{kind}_{part}", group=group)] = value
+        right, total = weights @ nouns
+        if "span" in tallies and total > 0:
+            scores[Key("noun_accuracy")] = float(right / total)
         return scores | polarity(weights)
 
     return score
@@ -120,7 +151,7 @@ class _Tally:
         return np.array([np.bincount(self.group, mass * side, self.groups) for side in self.sides])
 
 
-def _ratios(hits: Array, given: Array, gold: Array) -> dict[str, Array]:
+def ratios(hits: Array, given: Array, gold: Array) -> dict[str, Array]:
     with np.errstate(invalid="ignore", divide="ignore"):
         # Finding nothing where there is something has no precision to its credit.
         precision = np.where((given == 0) & (gold > 0), 0.0, hits / given)
