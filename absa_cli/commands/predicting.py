@@ -57,7 +57,9 @@ class Applier:
         readable = rows.iloc[filled] if len(filled) else self._stand_in(rows)
         found = self._predictions(readable.reset_index(drop=True))
         found = found[found["row"] < len(filled)]
-        found = found.set_index(filled[found.pop("row").to_numpy(dtype=int)]).convert_dtypes()
+        found = found.set_index(filled[found.pop("row").to_numpy(dtype=int)])
+        # Offsets stay whole numbers beside the gaps that empty texts leave.
+        found = found.astype(dict.fromkeys(found.select_dtypes("integer"), "Int64"))
         if "term" not in found or "term" in rows:
             found = found.reindex(range(len(rows)))
         if "term" in rows and not self._term_name(table):

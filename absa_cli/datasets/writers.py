@@ -6,6 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -107,14 +108,12 @@ def _write_parquet(chunks: Chunks, path: Path) -> None:
     import pyarrow.parquet as pq
 
     writer = None
-    with path.open("wb") as file:
+    with ExitStack() as stack:
         for chunk in _same_columns(chunks):
             plain = _as_text(chunk, nested_too=False).set_axis(_unique_names(chunk), axis=1)
             table = pa.Table.from_pandas(plain, preserve_index=False).replace_schema_metadata()
-            writer = writer or pq.ParquetWriter(file, table.schema)
+            writer = writer or stack.enter_context(pq.ParquetWriter(path, table.schema))
             writer.write_table(table.cast(writer.schema))
-        if writer:
-            writer.close()
 
 
 def _write_workbook(chunks: Chunks, path: Path) -> None:

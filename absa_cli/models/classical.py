@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import Any, Literal
 
 from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
 
 from absa_cli.models.base import Classifier
 from absa_cli.models.scaling import learn_scaling, scaled
@@ -70,3 +72,13 @@ class MultilayerPerceptron(ScikitClassifier):
             early_stopping=len(codes) >= 1000,
             random_state=self.random_state,
         )
+
+    def learn(self, X: Any, codes: Array) -> None:
+        with warnings.catch_warnings():  # `notes` says the same once, in the report
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            super().learn(X, codes)
+
+    def notes(self) -> dict[str, float | str]:
+        cut_short = self.estimator_.n_iter_ >= self.epochs
+        warning = {"warning": "training was still improving at its last epoch"} if cut_short else {}
+        return {"epochs": self.estimator_.n_iter_, **warning}

@@ -5,7 +5,9 @@ from __future__ import annotations
 import importlib
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
@@ -14,6 +16,7 @@ from pydantic import BeforeValidator
 from absa_cli.models.base import Classifier
 from absa_cli.support.components import option
 from absa_cli.support.errors import AbsaError
+from absa_cli.support.hashing import digest
 from absa_cli.support.ragged import Array
 from absa_cli.support.resources import Resource
 
@@ -28,6 +31,18 @@ def _locate(target: Any) -> tuple[str, Path | None]:
         raise ValueError("expected MODULE:CLASS")
     file = Path(getattr(target, "folder", "."), module.removesuffix(".py") + ".py")
     return str(target), file.resolve() if file.is_file() else None
+
+
+@cache
+def _module_of(file: Path, content: str) -> ModuleType:
+    """Loaded again when it is edited. Its name tells it from other folders' files of that name."""
+    module = ModuleType(f"{file.stem}_{digest(str(file))[:8]}")
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
+    exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+    return module
 
 
 @dataclass(frozen=True)
@@ -71,13 +86,8 @@ class Imported(Classifier):
         try:
             if file is None:
                 return getattr(importlib.import_module(name), attribute)
-            if str(file.parent) not in sys.path:
-                sys.path.append(str(file.parent))
-            module = importlib.import_module(file.stem)
-            if Path(str(module.__file__)).resolve() != file:
-                raise ImportError(f"another module is named {file.stem}; rename {file.name}")
-            return getattr(module, attribute)
-        except (ImportError, AttributeError) as error:
+            return getattr(_module_of(file, digest(file)), attribute)
+        except (ImportError, AttributeError, SyntaxError, OSError) as error:
             raise AbsaError(f"model.import: cannot import {target}: {error}") from None
 
     def new_estimator(self) -> Any:

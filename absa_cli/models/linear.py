@@ -30,21 +30,28 @@ class LinearClassifier(Classifier):
 
     def learn(self, X: Any, codes: Array) -> None:
         scaling = learn_scaling(X)
+        solver = self.fitted_solver(scaled(X, scaling), codes)
+        weights, bias = solver.coef_.T, solver.intercept_
+        if scaling is not None:
+            weights = weights / scaling[1][:, None]
+            bias = bias - scaling[0] @ weights
+        self.keep(weights, bias, solver.n_iter_)
+
+    def fitted_solver(self, X: Any, codes: Array) -> Any:
         solver = self.solver(X).set_params(
             C=self.c,
             class_weight="balanced" if self.class_weight == "balanced" else None,
             max_iter=MAX_ITERATIONS,
             random_state=self.random_state,
         )
-        solver.fit(scaled(X, scaling), codes)
-        weights, bias = solver.coef_.T, solver.intercept_
-        if scaling is not None:
-            weights = weights / scaling[1][:, None]
-            bias = bias - scaling[0] @ weights
+        return solver.fit(X, codes)
+
+    def keep(self, weights: Array, bias: Array, iterations: Array) -> None:
+        """With two classes, `weights` and `bias` are those of the second alone."""
         if len(self.classes_) == 2:
             weights, bias = np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
         self.weights_, self.bias_ = np.ascontiguousarray(weights), bias
-        self.converged_ = bool(np.max(solver.n_iter_) < MAX_ITERATIONS)
+        self.converged_ = bool(np.max(iterations) < MAX_ITERATIONS)
 
     def margins(self, X: Any) -> Array:
         return np.asarray(X @ self.weights_ + self.bias_)

@@ -1,6 +1,5 @@
 import io
 import json
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import pytest
 
 import absa_cli
 from absa_cli.datasets.readers import grid, read_table
+from absa_cli.models import imported
 from absa_cli.support.errors import AbsaError
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -77,11 +77,11 @@ def test_an_aspect_model_labels_each_given_term(absa):
 
 
 def test_a_users_own_class_loads_only_with_trust(absa, write):
-    source = "from sklearn.svm import LinearSVC\nopen('imported', 'w').close()\nclass Net(LinearSVC): ..."
+    source = "from sklearn.svm import SVC\nopen('imported', 'w').close()\nclass Net(SVC): ..."
     write("own_net.py", source)
     write("c.yaml", 'dataset: sample_en\nmodel: {import: "own_net:Net", C: 2}')
     assert absa("run", "c.yaml", "--jobs", 1, "--out", "run").code == 0
-    del sys.modules["own_net"]
+    imported._module_of.cache_clear()
     Path("imported").unlink()
     assert absa("report", "run").code == absa("evaluate", "run").code == 0
     assert "--trust" in absa("predict", "run", "--text", "Great.").err

@@ -46,8 +46,7 @@ CONFIG = "dataset: sample_en\nevaluation: {folds: 8}\nsave: none\n"
 @pytest.fixture
 def config(write):
     write("crashing.py", ESTIMATORS)
-    yield write("c.yaml", CONFIG + 'model: {import: "crashing:Logged"}')
-    sys.modules.pop("crashing", None)
+    return write("c.yaml", CONFIG + 'model: {import: "crashing:Logged"}')
 
 
 def start(*arguments, module="absa_cli"):

@@ -79,7 +79,7 @@ def test_a_folder_that_is_no_run_is_left_alone(write):
     write("mine/run.json", '{"format": "mine"}')
     with pytest.raises(AbsaError, match="isn't a run folder"):
         absa_cli.run(CONFIG, out="mine")
-    assert os.listdir("mine") == ["run.json"]
+    assert list(Path("mine").iterdir()) == [Path("mine/run.json")]
 
 
 def test_two_runs_cannot_write_one_folder():
