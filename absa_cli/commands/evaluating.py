@@ -61,7 +61,7 @@ def evaluate(
     predictions = judged(task, model.learner, Part(rows, model.learner.prepare(inputs_of(rows))))
 
     seen = np.isin(text_hashes(rows["text"]), model.seen)
-    facts = corpus.summary() | {"trained_on": int(seen.sum())}
+    facts: dict[str, Any] = corpus.summary() | {"trained_on": int(seen.sum())}
     facts["untrained"] = {
         label: count
         for label, count in facts["classes"].items()

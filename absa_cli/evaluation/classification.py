@@ -35,7 +35,7 @@ def classification_scorer(predictions: pd.DataFrame) -> Scorer:
     def score(weights: Array) -> Scores:
         confusion = np.bincount(cells, weights, len(labels) ** 2).reshape(len(labels), -1)
         scores = confusion_scores(confusion, labels)
-        present = np.flatnonzero(confusion.sum(axis=1))
+        present = np.flatnonzero(confusion.sum(axis=1)).tolist()
         if len(present) > 1 and all(code in ranks for code in present):
             areas = [_roc_auc(ranks[code], gold == code, weights) for code in present]
             scores[Key("roc_auc")] = float(np.mean(areas))

@@ -107,7 +107,7 @@ class _Dealer:
         by_id = np.argsort(rows["id"].to_numpy(dtype=str), kind="stable")
         self.family = np.empty(len(rows), np.int64)
         self.family[by_id] = pd.factorize(rows["family"].to_numpy()[by_id])[0]
-        labels = pd.factorize(rows["label"], sort=True)[0] if "label" in rows else 0
+        labels = pd.factorize(rows["label"], sort=True)[0] if "label" in rows else 0 * self.family
         self.counts = np.zeros((self.family.max() + 1, np.max(labels) + 1))
         np.add.at(self.counts, (self.family, labels), 1)
 

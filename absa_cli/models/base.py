@@ -54,7 +54,7 @@ class Model(Component):
         return {}
 
 
-class Classifier(Model, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Classifier(Model, ClassifierMixin, BaseEstimator):
     """Subclasses supply `learn` and `class_scores`."""
 
     # What `class_scores` returns: "probability", or a "score" where higher means likelier.

@@ -25,7 +25,7 @@ class ScikitClassifier(Classifier):
         self.estimator_ = self.estimator(X, codes).fit(scaled(X, self.scaling_), codes)
 
     def class_scores(self, X: Any) -> Array:
-        return self.estimator_.predict_proba(scaled(X, self.scaling_))  # type: ignore[no-any-return]
+        return self.estimator_.predict_proba(scaled(X, self.scaling_))
 
 
 class NaiveBayes(ScikitClassifier):

@@ -112,7 +112,7 @@ def _best_split(
         other = draw + int(np.random.random() * (len(features) - draw))  # noqa: NPY002
         feature = features[other]
         features[other], features[draw] = features[draw], feature
-        occupied = 0
+        occupied: Any = 0
         if _column_is_shorter(data, feature, end - start):
             for entry in range(data.column_starts[feature], data.column_starts[feature + 1]):
                 row = data.column_rows[entry]

@@ -18,6 +18,7 @@ from absa_cli.datasets.corpus import Corpus
 from absa_cli.datasets.loading import load_corpus
 from absa_cli.evaluation.splits import Fold, families, make_folds
 from absa_cli.evaluation.summary import Design
+from absa_cli.models.imported import Imported
 from absa_cli.support.errors import AbsaError, listed, suggest
 from absa_cli.support.files import PACKAGE
 from absa_cli.support.hashing import digest, versions_of
@@ -85,9 +86,7 @@ class Plan:
 
 
 def _plug_in_sources(learner: Learner) -> list[Path]:
-    classes = [
-        m.import_class() if hasattr(m, "import_class") else type(m) for m in learner.models()
-    ]
+    classes = [m.import_class() if isinstance(m, Imported) else type(m) for m in learner.models()]
     files = {inspect.getsourcefile(cls) for cls in classes}
     return [Path(file) for file in sorted(filter(None, files)) if PACKAGE not in Path(file).parents]
 

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from absa_cli import registry
 from absa_cli.config.schema import TextSettings
+from absa_cli.models.imported import Imported
 from absa_cli.support.components import Component
 from absa_cli.support.errors import AbsaError, listed
 from absa_cli.support.files import write_json
@@ -60,7 +61,7 @@ def save_model(model: SavedModel, folder: Path) -> None:
         return {"component": identity, "files": number, **state}
 
     save_state({"learner": model.learner, "seen": np.unique(model.seen)}, folder, describe)
-    imports = [each.target for each in model.learner.models() if hasattr(each, "import_class")]
+    imports = [each.target for each in model.learner.models() if isinstance(each, Imported)]
     write_json(folder / "model.json", {"format": MODEL_FORMAT, **model.facts, "imports": imports})
 
 
@@ -83,7 +84,7 @@ def load_model(run: Path, trust: bool = False) -> SavedModel:
         if "skops" in description:
             return _load_estimator(folder / f"{int(description['skops'])}.skops", trust)
         component = registry.load(*description["component"])(**description["settings"])
-        if description["component"][1] == "import":
+        if isinstance(component, Imported):
             _require_trust(trust, run, [component.target[0]])
         learned = {k: v for k, v in description["learned"].items() if k[0] != "_" and k[-1] == "_"}
         vars(component).update(learned)
@@ -114,8 +115,7 @@ def _text_settings(stored: dict[str, Any]) -> TextSettings:
 def _import_classes(targets: list[list[str | None]]) -> None:
     """skops finds the user's class by its module's name, so the module must be loaded first."""
     for target, file in targets:
-        imported = registry.load("classification", "import")
-        imported(target=(target, file and Path(file))).import_class()
+        Imported(target=(str(target), Path(file) if file else None)).import_class()
 
 
 def _require_trust(trust: bool, place: Path, names: list[str]) -> None:

@@ -58,6 +58,8 @@ class Classification(Task):
     def artifacts(
         self, predictor: Predictor, test: Part, predictions: pd.DataFrame
     ) -> dict[str, pd.DataFrame]:
+        if hasattr(predictor.model, "ranked_aspects"):
+            return {"aspects": predictor.model.ranked_aspects(predictor.features(test))}
         return neighbour_artifacts(predictor, test, predictions)
 
 

@@ -84,6 +84,8 @@ def neighbour_artifacts(
 
 
 def reasons(predictor: Predictor, part: Part) -> pd.DataFrame | None:
+    if hasattr(predictor.model, "reasons"):
+        return predictor.model.reasons(predictor.features(part))
     if hasattr(predictor.model, "neighbours"):
         table = neighbour_table(predictor, part)
         columns = {"neighbour_text": "", "neighbour_label": "_label", "similarity": "_similarity"}

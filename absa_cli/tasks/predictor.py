@@ -28,7 +28,7 @@ class Predictor(Learner):
 
     @property
     def _task(self) -> Task:
-        return registry.load("task", self.task)()  # type: ignore[no-any-return]
+        return registry.load("task", self.task)()
 
     def prepare(self, rows: pd.DataFrame) -> Any:
         return self.representation.prepare(rows, self.text)

@@ -36,7 +36,7 @@ def stemmer(language: str) -> Callable[[str], str]:
     import Stemmer
 
     try:
-        return Stemmer.Stemmer(language).stemWord  # type: ignore[no-any-return]
+        return Stemmer.Stemmer(language).stemWord
     except KeyError:
         raise AbsaError(
             f"there is no stemmer for language '{language}'", "Set `preprocess.stem: false`."

@@ -19,22 +19,22 @@ def english_wordnet() -> Any:
     import nltk.data
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
-    class EnglishOnly(WordNetCorpusReader):  # type: ignore[misc]
+    class EnglishOnly(WordNetCorpusReader):
         # NLTK maps every wordnet to version 3.0 for other languages, by loading it again.
         def map_wn(self, version: str = "wordnet") -> None:
             return None
 
     folder = WORDNET.fetch()
-    if isinstance(folder, zipfile.Path):
-        location = Path(str(folder.root.filename))
-        root = (nltk.data.ZipFilePathPointer, str(location), "wordnet/")
-    else:
-        location, root = folder, (nltk.data.FileSystemPathPointer, str(folder))  # type: ignore[assignment]
+    location = Path(str(folder.root.filename if isinstance(folder, zipfile.Path) else folder))
     # NLTK reads only below the folders on its path.
     nltk.data.path.append(str(location.resolve().parent.parent))
+    if isinstance(folder, zipfile.Path):
+        root = nltk.data.ZipFilePathPointer(str(location), "wordnet/")
+    else:
+        root = nltk.data.FileSystemPathPointer(str(location))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
-        return EnglishOnly(root[0](*root[1:]), None)
+        return EnglishOnly(root, None)
 
 
 @cache
