@@ -13,9 +13,11 @@ from absa_cli.datasets.rows import Wanted
 from absa_cli.evaluation import terms
 from absa_cli.evaluation.scores import Scorer
 from absa_cli.models.extractors.base import TYPES, Gold
+from absa_cli.models.opinions.nouns import is_noun
+from absa_cli.representations.annotated import Annotated
 from absa_cli.support.errors import AbsaError
 from absa_cli.tasks.base import Task
-from absa_cli.tasks.learner import Learner, Part
+from absa_cli.tasks.learner import Bundle, Learner, Part
 from absa_cli.tasks.predictor import Predictor
 
 
@@ -35,7 +37,8 @@ class Extraction(Task):
                 f"{corpus.name}: no row has an aspect term to score against",
                 "`absa summarize` finds aspects in unlabelled text.",
             )
-        if (setup.evaluation.metric or "").startswith("span") and not _has_exact_offsets(corpus):
+        by_place = (setup.evaluation.metric or "").startswith(("span", "noun"))
+        if by_place and not _has_exact_offsets(corpus):
             raise AbsaError(
                 f"evaluation.metric: {corpus.name} doesn't give the offsets of all its terms",
                 "Use `mul_f1` or `dist_f1`, or give each term its `start`.",
@@ -56,7 +59,9 @@ class Extraction(Task):
 
     def judge(self, learner: Learner, test: Part) -> pd.DataFrame:
         found = learner.predict(test.without_gold())
-        return terms.side_by_side(test.rows, found, _language(learner))
+        table = terms.side_by_side(test.rows, found, _language(learner))
+        nouns = _candidate_nouns(test.prepared)
+        return table if nouns is None else terms.with_nouns(table, nouns)
 
     def scorer(self, predictions: pd.DataFrame) -> Scorer:
         return terms.term_scorer(predictions)
@@ -78,6 +83,17 @@ def _language(learner: Any) -> str:
     if hasattr(learner, "candidates"):
         return _language(next(iter(learner.candidates.values())))
     return str(learner.text.language)
+
+
+def _candidate_nouns(prepared: Any) -> list[list[tuple[int, int]]] | None:
+    """Where each row's nouns lie, if the learner had its text tagged."""
+    for form in prepared.members.values() if isinstance(prepared, Bundle) else [prepared]:
+        if isinstance(form, Annotated) and form.annotations.tagged:
+            return [
+                [(s.start[t], s.end[t]) for s in sentences for t in range(len(s)) if is_noun(s, t)]
+                for sentences in form.annotations
+            ]
+    return None
 
 
 def _ranked_aspects(predictions: pd.DataFrame) -> pd.DataFrame:

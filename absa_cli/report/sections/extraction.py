@@ -18,6 +18,7 @@ _INDICATORS = [
     ),
     Indicator("Mul F1, head words", "mul_head_f1"),
     Indicator("Dist F1, head words", "dist_head_f1"),
+    Indicator("Accuracy over nouns", "noun_accuracy"),
     Indicator("Polarity of found terms", "polarity_accuracy"),
 ]
 _MOST_GROUPS = 20
@@ -34,6 +35,8 @@ def results(run: Run, variants: list[str]) -> list[Block]:
         "weights each term by its count in the text. Neither asks where a term was found."
         + (f" Both are means over {len(groups)} groups." if len(groups) > 1 else ""),
     ]
+    if "noun_accuracy" in metrics:
+        notes.append("A noun is right if it lies in both a gold and a found term, or in neither.")
     if "polarity_accuracy" in metrics:
         notes.append(
             "Polarity is the accuracy on the positive and negative gold terms that a model found, "

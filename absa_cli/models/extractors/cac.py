@@ -1,0 +1,45 @@
+"""ABSA-PER's aspect extraction (Banjar et al., 2021)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from absa_cli.config.schema import Texts, TextSettings
+from absa_cli.models.extractors.per_product import Finder, Found, PerProduct, Review, Terms
+from absa_cli.models.opinions.attachment import verdicts
+from absa_cli.models.opinions.co_occurrence import CATEGORY_HELP, THRESHOLD_HELP, relevant_aspects
+from absa_cli.models.opinions.negation import Negation
+from absa_cli.models.opinions.nouns import known_terms
+from absa_cli.models.opinions.words import opinion_resources, opinions_in
+from absa_cli.support.components import option
+from absa_cli.support.resources import Resource
+from absa_cli.text.annotations import Sentence
+
+
+class Cac(PerProduct):
+    """ABSA-PER's noun phrases, ranked by their co-occurrence with the category word."""
+
+    extra_columns = ("sentiment", "opinion")
+
+    category: Texts | None = option(None, CATEGORY_HELP)
+    threshold: float = option(1.0, THRESHOLD_HELP, ge=0)
+
+    def resources(self, settings: TextSettings) -> list[Resource]:
+        return [*opinion_resources(settings), *super().resources(settings)]
+
+    def list_terms(self, reviews: list[Review]) -> Terms:
+        relevance = relevant_aspects(reviews, self.category, self.threshold)
+        total = sum(relevance.values())
+        return {name: value / total for name, value in relevance.items()}
+
+    def finder(self, terms: Terms, settings: TextSettings) -> Finder:
+        negation = Negation(settings)
+
+        def find(sentence: Sentence) -> Iterator[Found]:
+            spans = known_terms(sentence, terms)
+            judged = verdicts(sentence, spans, opinions_in(sentence, negation), "nearest")
+            for span, verdict in zip(spans, judged, strict=True):
+                name = span.name(sentence)
+                yield span, name, terms[name], verdict.sentiment, verdict.words
+
+        return find

@@ -1,0 +1,149 @@
+"""A linear-chain conditional random field over tokens (Jakob and Gurevych, 2010)."""
+
+from __future__ import annotations
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from absa_cli.config.schema import TextSettings
+from absa_cli.models.extractors.base import REQUIRED, Extractor, Gold, term_table
+from absa_cli.models.extractors.crf_features import add_known_terms, stretches, token_features
+from absa_cli.models.opinions.nouns import Span, tokens_at
+from absa_cli.models.opinions.words import opinion_resources
+from absa_cli.representations.annotated import Annotated
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.resources import Resource
+from absa_cli.text.annotations import Sentence
+from absa_cli.text.wordnets import WORDNET
+
+Example = tuple[Sentence, list[Span]]
+_SLICES = 3
+
+
+class Crf(Extractor):
+    """A CRF over words, tags and dependencies. With no tagger it reads any language."""
+
+    lexicons: bool = option(False, "Add WordNet's classes and opinion words, for English.")
+    l1: float = option(0.05, "The penalty on the weights' sizes.", ge=0)
+    l2: float = option(0.3, "The penalty on their squares.", ge=0)
+    iterations: int = option(80, "Most steps of L-BFGS.", ge=1)
+    threshold: float = option(
+        0.4, "The probability from which a span is a term. Lower finds more.", gt=0, lt=1
+    )
+
+    def resources(self, settings: TextSettings) -> list[Resource]:
+        return [*opinion_resources(settings, scores=False), WORDNET] if self.lexicons else []
+
+    def fit(self, X: Annotated, y: Gold | None) -> Self:
+        import pycrfsuite
+
+        assert y is not None
+        examples = [
+            (sentence, _spans(sentence, aspects))
+            for sentences, aspects in zip(X.annotations, y, strict=True)
+            for sentence in sentences
+        ]
+        if not any(spans for _, spans in examples):
+            raise AbsaError("a training part has no term that stands in its text")
+        trainer = pycrfsuite.Trainer(verbose=False)
+        trainer.set_params({"c1": self.l1, "c2": self.l2, "max_iterations": self.iterations})
+        # A sentence looks its terms up in the other slices only. Otherwise every training term
+        # would be a known one, and the model would never accept a new one.
+        bounds = np.linspace(0, len(examples), _SLICES + 1).astype(int)
+        for first, stop in pairwise(bounds):
+            known = _known_terms(examples[:first] + examples[stop:])
+            for sentence, spans in examples[first:stop]:
+                trainer.append(self._features(sentence, known), _labels(len(sentence), spans))
+        self.known_ = _known_terms(examples)
+        with tempfile.TemporaryDirectory() as folder:
+            trainer.train(str(Path(folder, "weights")))
+            self.weights_file_ = np.fromfile(Path(folder, "weights"), np.uint8)
+        return self
+
+    def _features(self, sentence: Sentence, known: dict[str, int]) -> list[list[str]]:
+        features = token_features(sentence, self.lexicons)
+        add_known_terms(sentence, features, known)
+        return features
+
+    def extract(self, X: Annotated) -> pd.DataFrame:
+        import pycrfsuite
+
+        weights = self.weights_file_.tobytes()  # the tagger reads this buffer, and keeps no copy
+        tagger = pycrfsuite.Tagger()
+        lines = []
+        with tagger.open_inmemory(weights):
+            labels = tagger.labels()
+            for row, (text, sentences) in enumerate(
+                zip(X.rows["text"], X.annotations, strict=True)
+            ):
+                for sentence in sentences:
+                    tagger.set(self._features(sentence, self.known_))
+                    for span, chance in self._likely(tagger, labels, len(sentence)):
+                        start, end = span.characters(sentence)
+                        lines.append(
+                            (row, text[start:end], start, end, span.name(sentence), chance)
+                        )
+        return term_table(lines, (*REQUIRED, "aspect", "score"))
+
+    def _likely(self, tagger: Any, labels: list[str], size: int) -> list[tuple[Span, float]]:
+        """The likeliest spans past the threshold that don't overlap.
+
+        The single best path misses every term that is less likely than not, which costs F1.
+        """
+        chances = {
+            label: [tagger.marginal(label, t) if label in labels else 0.0 for t in range(size)]
+            for label in "SBIE"
+        }
+        chosen: list[tuple[Span, float]] = []
+        for chance, span in sorted(_candidates(chances, self.threshold), reverse=True):
+            if not any(span.overlaps(other) for other, _ in chosen):
+                chosen.append((span, chance))
+        return sorted(chosen)
+
+
+def _candidates(chances: dict[str, list[float]], least: float) -> Iterator[tuple[float, Span]]:
+    """A longer span is as likely as its least likely label, at most; that bound stands for it."""
+    size = len(chances["S"])
+    for first in range(size):
+        if chances["S"][first] >= least:
+            yield chances["S"][first], Span(first, first + 1)
+        so_far = chances["B"][first]
+        for last in range(first + 1, size):
+            if so_far < least:
+                break
+            if (chance := min(so_far, chances["E"][last])) >= least:
+                yield chance, Span(first, last + 1)
+            so_far = min(so_far, chances["I"][last])
+
+
+def _spans(sentence: Sentence, aspects: Sequence[dict[str, Any]]) -> list[Span]:
+    """Of overlapping terms, the longest."""
+    found = {span for a in aspects if (span := tokens_at(sentence, a["start"], a["end"]))}
+    kept: list[Span] = []
+    for span in sorted(found, key=lambda span: (span.first - span.stop, span.first)):
+        if not any(map(span.overlaps, kept)):
+            kept.append(span)
+    return kept
+
+
+def _labels(size: int, spans: list[Span]) -> list[str]:
+    """Single, Beginning, Inside, End or Outside: adjacent terms stay apart."""
+    labels = ["O"] * size
+    for first, stop in spans:
+        labels[first:stop] = "S" if stop - first == 1 else "B" + "I" * (stop - first - 2) + "E"
+    return labels
+
+
+def _known_terms(examples: list[Example]) -> dict[str, int]:
+    """Each training term, with the share of its occurrences that were terms, graded 0 to 3."""
+    marked = Counter(" ".join(s.lemma[a:b]) for s, spans in examples for a, b in spans)
+    seen = Counter(name for s, _ in examples for _, _, name in stretches(s) if name in marked)
+    return {name: int(4 * marked[name] / (count + 1)) for name, count in sorted(seen.items())}

@@ -1,0 +1,149 @@
+"""Keyword-based aspect extraction (Ayub et al., 2023)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import filterfalse, islice
+from typing import Literal, Self
+
+import numpy as np
+
+from absa_cli.config.schema import Texts, TextSettings
+from absa_cli.models.extractors.base import Gold
+from absa_cli.models.extractors.keywords import is_vague, tf_idf
+from absa_cli.models.extractors.per_product import (
+    Finder,
+    Found,
+    PerProduct,
+    Review,
+    Terms,
+    sentences_of,
+)
+from absa_cli.models.extractors.related_words import implied_senses, noun_senses
+from absa_cli.models.opinions import attachment
+from absa_cli.models.opinions.attachment import Attachment, Verdict
+from absa_cli.models.opinions.negation import Negation
+from absa_cli.models.opinions.nouns import Span, is_noun, known_terms, tokens_at
+from absa_cli.models.opinions.words import opinion_resources, opinions_in
+from absa_cli.representations.annotated import Annotated
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.resources import Resource
+from absa_cli.text.annotations import Sentence
+from absa_cli.text.term_names import term_name
+from absa_cli.text.wordnets import WORDNET
+
+_SIDES = ("negative", "positive")
+_PER_ROOT_SENTENCE = 3.5  # a vocabulary grows about as the square root of its text
+
+
+class Kbae(PerProduct):
+    """KBAE: TF-IDF keywords as aspects, implicit ones through WordNet, each with its polarity."""
+
+    extra_columns = ("implicit", "sentiment", "opinion")
+
+    keywords: int | None = option(None, "How many; 3.5 × √sentences by default.", ge=1)
+    keyword_list: Texts | None = option(None, "Your own keywords, instead of the top ones.")
+    counting: Literal["opinions", "plain"] = option(
+        "opinions", "Whether a mention counts for more beside an opinion word, or all count alike."
+    )
+    terms: Literal["phrase", "first_noun"] = option(
+        "phrase", "`battery life`, or `battery` as in the paper."
+    )
+    implicit: bool = option(True, "Reach keywords from synonyms and adjectives, through WordNet.")
+    attach: Attachment = option("nearest", attachment.ATTACHMENT_HELP)
+    polarity: Literal["scores", "naive_bayes"] = option(
+        "scores", "Positive minus negative scores, or naive Bayes on them, which reads labels."
+    )
+
+    def __post_init__(self) -> None:
+        self.reads_labels = self.polarity == "naive_bayes"  # type: ignore[misc]
+        self.tagging = "dependencies" if self.attach == "syntax" else "tags"  # type: ignore[misc]
+
+    def resources(self, settings: TextSettings) -> list[Resource]:
+        return [*opinion_resources(settings), WORDNET, *super().resources(settings)]
+
+    def fit(self, X: Annotated, y: Gold | None, scored: Annotated | None = None) -> Self:
+        if y is not None and self.reads_labels:
+            self._learn_polarity(X, y)
+        return super().fit(X, y, scored)
+
+    def list_terms(self, reviews: list[Review]) -> Terms:
+        sentences = sentences_of(reviews)
+        weights = tf_idf(sentences, self.counting == "opinions", self.terms == "first_noun")
+        if self.keyword_list:
+            # Our lemmas and the tagger's may differ, so the word as given counts too.
+            names = {n for word in self.keyword_list for n in (word.lower(), term_name(word, "en"))}
+            weights = {name: weights.get(name, 0.0) for name in names}
+        ranked = sorted(weights, key=lambda name: (-weights[name], len(name), name))
+        if not self.keyword_list:
+            count = self.keywords or math.ceil(_PER_ROOT_SENTENCE * math.sqrt(len(sentences)))
+            ranked = list(islice(filterfalse(is_vague, ranked), count))
+        return {name: weights[name] for name in ranked}
+
+    def finder(self, terms: Terms, settings: TextSettings) -> Finder:
+        negation = Negation(settings)
+        # Reversed, so that the strongest keyword keeps a sense that several share.
+        linked = reversed(terms) if self.implicit else ()
+        keyword_of = {sense: name for name in linked for sense in noun_senses(name)}
+
+        def find(sentence: Sentence) -> Iterator[Found]:
+            named = {span: span.name(sentence) for span in known_terms(sentence, terms)}
+            hinted: dict[Span, str] = {}
+            for token, keyword in _reached(sentence, list(named), keyword_of):
+                (named if is_noun(sentence, token) else hinted)[Span(token, token + 1)] = keyword
+            if not named and not hinted:
+                return
+            opinions = opinions_in(sentence, negation)
+            judged = attachment.verdicts(sentence, list(named), opinions, self.attach)
+            for span in hinted:  # "expensive" is both the hint and the opinion
+                own = [each for each in opinions if each.token == span.first]
+                judged.append(attachment.verdict_of(sentence, own))
+            for (span, name), verdict in zip((named | hinted).items(), judged, strict=True):
+                sentiment = self._sentiment(verdict)
+                yield span, name, terms[name], span in hinted, sentiment, verdict.words
+
+        return find
+
+    def _learn_polarity(self, X: Annotated, y: Gold) -> None:
+        """Multinomial naive Bayes on the two scores, with add-one smoothing."""
+        negation = Negation(X.settings)
+        sums, examples = np.ones((2, 2)), np.zeros(2)
+        for sentences, aspects in zip(X.annotations, y, strict=True):
+            for aspect in (each for each in aspects if each.get("sentiment") in _SIDES):
+                for sentence in sentences:
+                    if span := tokens_at(sentence, aspect["start"], aspect["end"]):
+                        opinions = opinions_in(sentence, negation)
+                        verdict = attachment.verdicts(sentence, [span], opinions, self.attach)[0]
+                        sums[_SIDES.index(aspect["sentiment"])] += verdict[:2]
+                        examples[_SIDES.index(aspect["sentiment"])] += 1
+        if not examples.all():
+            raise AbsaError(
+                "`polarity: naive_bayes` needs positive and negative terms to train on",
+                "Give the terms a `sentiment`, or use `polarity: scores`.",
+            )
+        self.log_prior_ = np.log(examples / examples.sum())
+        self.log_likelihood_ = np.log(sums / sums.sum(axis=1, keepdims=True))
+
+    def _sentiment(self, verdict: Verdict) -> str:
+        if self.polarity == "scores":
+            return verdict.sentiment
+        return _SIDES[int((self.log_prior_ + self.log_likelihood_ @ verdict[:2]).argmax())]
+
+
+def _reached(
+    sentence: Sentence, explicit: list[Span], keyword_of: dict[str, str]
+) -> Iterator[tuple[int, str]]:
+    """Words outside the explicit terms that WordNet leads to a keyword."""
+    taken = {token for span in explicit for token in range(*span)}
+    for token, lemma in enumerate(sentence.lemma if keyword_of else ()):
+        # A word before a noun only qualifies that noun.
+        if token in taken or (token + 1 < len(sentence) and is_noun(sentence, token + 1)):
+            continue
+        if is_noun(sentence, token):
+            senses = [] if is_vague(lemma) else noun_senses(lemma)[:1]
+        else:
+            senses = implied_senses(lemma) if sentence.upos[token] == "ADJ" else []
+        if keyword := next((keyword_of[sense] for sense in senses if sense in keyword_of), None):
+            yield token, keyword

@@ -1,0 +1,101 @@
+"""Extractors that first list a product's terms from its text, and then find them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar, Self
+
+import pandas as pd
+
+from absa_cli.config.schema import TextSettings
+from absa_cli.models.extractors.base import REQUIRED, Extractor, Gold, term_table
+from absa_cli.models.opinions.nouns import known_terms
+from absa_cli.representations.annotated import Annotated
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.resources import Resource
+from absa_cli.text.annotating import Need, tagger_resources
+from absa_cli.text.annotations import Sentence
+from absa_cli.text.wordlists import function_words
+
+Review = list[Sentence]
+Terms = dict[str, float]  # name to score
+Found = tuple[Any, ...]  # a term's span, name and score, then the `extra_columns`
+Finder = Callable[[Sentence], Iterator[Found]]
+ANY_PRODUCT = ""
+
+
+class PerProduct(Extractor):
+    """Subclasses supply `list_terms`. A product that fitting never saw gets the list of all."""
+
+    reads_labels = False
+    reads_scored_texts = True
+    tagging: ClassVar[Need] = "tags"
+    extra_columns: ClassVar[tuple[str, ...]] = ()
+
+    per_group: bool = option(True, "List the terms of each `dataset.group` from its own text.")
+
+    def resources(self, settings: TextSettings) -> list[Resource]:
+        return tagger_resources(settings, self.tagging)
+
+    def list_terms(self, reviews: list[Review]) -> Terms:
+        raise NotImplementedError
+
+    def fit(self, X: Annotated, y: Gold | None, scored: Annotated | None = None) -> Self:
+        self.check_annotations(X)
+        products = self.reviews_by_product([X] if scored is None else [X, scored])
+        everything = [review for reviews in products.values() for review in reviews]
+        stop_words = function_words(X.settings)
+
+        def listed(reviews: list[Review]) -> Terms:
+            terms = self.list_terms(reviews)
+            return {name: score for name, score in terms.items() if name not in stop_words}
+
+        self.terms_ = {ANY_PRODUCT: listed(everything)}
+        if len(products) > 1:
+            for product in sorted(set(self.products_of(X if scored is None else scored)) - {""}):
+                self.terms_[product] = listed(products[product])
+        return self
+
+    def check_annotations(self, X: Annotated) -> None:
+        if self.tagging == "dependencies" and not X.annotations.parsed:
+            raise AbsaError("this model needs dependencies", "Set `representation.parse: true`.")
+
+    def products_of(self, X: Annotated) -> list[str]:
+        if self.per_group and "group" in X.rows:
+            return X.rows["group"].tolist()
+        return [ANY_PRODUCT] * len(X)
+
+    def reviews_by_product(self, parts: Sequence[Annotated]) -> dict[str, list[Review]]:
+        joined: dict[str, dict[Any, Review]] = defaultdict(lambda: defaultdict(list))
+        for X in parts:
+            reviews = X.rows["review"].tolist()
+            for product, review, text in zip(
+                self.products_of(X), reviews, X.annotations, strict=True
+            ):
+                joined[product][review] += text
+        return {product: list(reviews.values()) for product, reviews in joined.items()}
+
+    def extract(self, X: Annotated) -> pd.DataFrame:
+        products = [p if p in self.terms_ else ANY_PRODUCT for p in self.products_of(X)]
+        finders = {p: self.finder(self.terms_[p], X.settings) for p in set(products)}
+        lines = []
+        texts = zip(X.rows["text"].tolist(), products, X.annotations, strict=True)
+        for row, (text, product, sentences) in enumerate(texts):
+            for sentence in sentences:
+                for span, *rest in finders[product](sentence):
+                    start, end = span.characters(sentence)
+                    lines.append((row, text[start:end], start, end, *rest))
+        return term_table(lines, (*REQUIRED, "aspect", "score", *self.extra_columns))
+
+    def finder(self, terms: Terms, settings: TextSettings) -> Finder:
+        def find(sentence: Sentence) -> Iterator[Found]:
+            for span in known_terms(sentence, terms):
+                yield span, span.name(sentence), terms[span.name(sentence)]
+
+        return find
+
+
+def sentences_of(reviews: list[Review]) -> list[Sentence]:
+    return [sentence for review in reviews for sentence in review]
