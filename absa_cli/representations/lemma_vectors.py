@@ -166,16 +166,11 @@ def _read(texts: pd.Series, settings: TextSettings) -> tuple[Annotations, Array,
 
 
 def _spellings(written: Annotations, keys: Array) -> dict[str, str]:
-    """Each key's commonest lemma, unless no reviewer ever gives the word a diacritic.
-
-    The dictionary would turn a loan such as `card` into the native `cârd`.
-    """
-    marked = np.array([each.lower() for each in written.strings], dtype=object) != keys
-    confirmed = set(keys[np.unique(written.lemma[marked[written.word]])])
+    """Each key's commonest lemma."""
     used, counts = np.unique(written.lemma, return_counts=True)
     ranked = used[np.argsort(counts, kind="stable")]
     commonest = dict(zip(keys[ranked], written.strings[ranked], strict=True))
-    return {key: lemma for key, lemma in commonest.items() if lemma != key and key in confirmed}
+    return {key: lemma for key, lemma in commonest.items() if lemma != key}
 
 
 def _is_suffix(annotations: Annotations) -> Array:

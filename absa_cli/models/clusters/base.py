@@ -20,7 +20,6 @@ from absa_cli.text.annotating import tagger_resources
 from absa_cli.text.wordlists import word_key
 
 ALL_TEXTS = ""  # the group of the clusters that come from every text
-_FEWEST_TEXTS = 2  # that use a noun
 
 
 class Cluster(TypedDict):
@@ -35,9 +34,10 @@ class WordClusters(CategoryModel):
     """Subclasses supply `partition`. `clusters_` maps each group to its clusters, best first."""
 
     clusters: int = option(
-        200, "Nodes or centres; at most one for every four nouns.", ge=2, le=10_000
+        200, "Nodes or centres; at most one for every three nouns.", ge=2, le=10_000
     )
-    nouns: int = option(1000, "How many nouns to cluster, the commonest.", ge=4)
+    nouns: int = option(600, "How many nouns to cluster, the commonest.", ge=4)
+    min_texts: int = option(5, "Leave out nouns that fewer texts use.", ge=1)
     min_words: int = option(3, "Smaller clusters are dropped.", ge=2)
     max_words: int = option(10, "Larger clusters are dropped.", ge=2)
     rank_by: Literal["frequency", "coverage"] = option(
@@ -84,11 +84,11 @@ class WordClusters(CategoryModel):
         """`counts` is a sparse matrix of one group's texts x `nouns`."""
         frequency = np.asarray(counts.sum(axis=0, dtype=np.int64)).ravel()
         ranked = np.argsort(-frequency, kind="stable")
-        ranked = ranked[np.asarray((counts > 0).sum(axis=0)).ravel()[ranked] >= _FEWEST_TEXTS]
+        ranked = ranked[np.asarray((counts > 0).sum(axis=0)).ravel()[ranked] >= self.min_texts]
         ranked = ranked[: self.nouns]
         if len(ranked) < self.min_words:
             return []
-        count = min(self.clusters, math.ceil(len(ranked) / 4))
+        count = min(self.clusters, math.ceil(len(ranked) / 3))
         numbers = self.partition(X.vectors[nouns[ranked]], count)
         clusters = []
         for number in pd.unique(numbers):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from absa_cli.evaluation.summary import Design
 from absa_cli.evaluation.taxonomy import WORDNET_NAMES
 from absa_cli.report.document import Block, Paragraph
 from absa_cli.report.score_tables import Indicator, score_table
@@ -9,6 +10,13 @@ from absa_cli.report.sections.categories import cluster_table, shown_variant
 from absa_cli.runs.folder import Run
 
 _TITLES = {"npmi": "NPMI", "lch": "LCH", "coverage": "Coverage", "wordnet_known": "In the wordnet"}
+
+
+def protocol_text(design: Design) -> str:
+    return (
+        f"Fitted without labels, with {design.repeats} seed{'s' * (design.repeats > 1)}. Every "
+        f"seed leaves out the same reviews, on which NPMI is measured. Seed {design.seed}."
+    )
 
 
 def results(run: Run, variants: list[str]) -> list[Block]:
