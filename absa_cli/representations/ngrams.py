@@ -1,0 +1,96 @@
+"""Which word and character n-grams a text holds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from scipy import sparse
+
+from absa_cli.config.schema import TextSettings
+from absa_cli.representations.counts import Counts, count_ngrams, most_frequent
+from absa_cli.representations.spans import Piece
+from absa_cli.representations.vectors import Vectorizer
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.ragged import Array
+from absa_cli.text.tokens import Tokens, tokenize
+
+SHORTEST_FRAGMENT = 3
+
+
+@dataclass(frozen=True)
+class Grams:
+    """Character n-grams are kept per distinct token, not per text, which is far smaller."""
+
+    words: Counts  # texts x word n-grams, of which single tokens come first
+    spellings: Counts  # tokens x character n-grams
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, rows: Array) -> Grams:
+        return Grams(self.words[rows], self.spellings)
+
+    def fragments(self, terms: Array | None = None) -> sparse.csr_matrix:
+        """Texts x character n-grams: all of them, or exactly `terms`."""
+        spellings = self.spellings.matrix if terms is None else self.spellings.over(terms)
+        return self.words.matrix[:, : len(self.spellings)] @ spellings
+
+
+class Ngrams(Vectorizer):
+    """The presence of word n-grams and of character n-grams, each kind at unit length.
+
+    Each text column has features of its own, so a short title weighs as much as a long body.
+    """
+
+    columns: Literal["joined", "apart"] = option(
+        "apart", "Whether each text column gets features of its own."
+    )
+    words: int = option(2, "The longest run of tokens that counts as a term.", ge=1, le=5)
+    characters: int = option(
+        5,
+        "The longest run of characters within a token, its two edges included. The shortest is 3, "
+        "so less than that means none.",
+        ge=0,
+        le=10,
+    )
+    min_texts: int = option(2, "Keep n-grams that occur in this many training texts.", ge=1)
+
+    def encode(self, piece: Piece, settings: TextSettings) -> Grams:
+        tokens = tokenize(piece.texts, settings)
+        letters = Tokens.from_words([f" {token} " for token in tokens.vocabulary])
+        runs = count_ngrams(letters, max(self.characters, 1), separator="")
+        long = np.fromiter(map(len, runs.terms), np.int64, len(runs.terms)) >= SHORTEST_FRAGMENT
+        spellings = Counts(runs.matrix[:, long], runs.terms[long])
+        return Grams(count_ngrams(tokens, self.words), spellings)
+
+    def fit(self, prepared: Any) -> Ngrams:
+        super().fit(prepared)
+        # One empty column, such as titles that nobody wrote, does no harm.
+        if not any(len(part["words"]) for part in self.parts_):
+            raise AbsaError(
+                "no term is left in the training texts",
+                "Remove less in `preprocess`, or lower `representation.min_texts`.",
+            )
+        return self
+
+    def learn(self, encoded: Grams) -> dict[str, Any]:
+        fragments = Counts(encoded.fragments(), encoded.spellings.terms)
+        return {"words": self._common(encoded.words), "fragments": self._common(fragments)}
+
+    def _common(self, counts: Counts) -> Array:
+        kept = most_frequent(counts.document_frequencies(), self.min_texts, None)
+        return counts.terms.to_numpy()[kept]
+
+    def apply(self, learned: dict[str, Any], encoded: Grams) -> sparse.csr_matrix:
+        blocks = encoded.words.over(learned["words"]), encoded.fragments(learned["fragments"])
+        for block in blocks:
+            present = np.diff(block.indptr)
+            block.data = np.repeat(1 / np.sqrt(np.maximum(present, 1)), present)
+        return sparse.hstack(blocks, "csr")
+
+    def names(self, learned: dict[str, Any]) -> list[str] | None:
+        # A run of characters is no word, so explanations pass over it.
+        return [*learned["words"], *[""] * len(learned["fragments"])]
