@@ -17,4 +17,4 @@ model:
 evaluation: {protocol: holdout, metric: f1_macro}
 variants:
   nearest: {}
-  centre: {model.similarity: centre, model.feedback: 0}
+  centre: {model.similarity: centre, model.feedback: 0, model.prior: 0}

@@ -21,7 +21,7 @@ WORDNET_NAMES = {"en": "WordNet", "ro": "RoWordNet"}
 class Taxonomy:
     first_sense: dict[str, str]  # by a noun in lower case, and by its `word_key`
     parents: dict[str, list[str]]
-    depth: int  # the most links between a sense and a root
+    depth: int  # links on the shortest way from the deepest sense to a root
 
     def _ancestors(self, sense: str) -> dict[str, int]:
         """With the fewest links up to each. `""` stands above all roots, and joins them."""
@@ -65,10 +65,10 @@ def taxonomy(language: str) -> Taxonomy:
 
 def _depth(parents: dict[str, list[str]]) -> int:
     @cache
-    def longest(sense: str) -> int:
-        return max((1 + longest(parent) for parent in parents.get(sense, [])), default=0)
+    def links(sense: str) -> int:
+        return min((1 + links(parent) for parent in parents.get(sense, [])), default=0)
 
-    return max(map(longest, parents))
+    return max(map(links, parents))
 
 
 def _english() -> tuple[dict[str, str], dict[str, list[str]]]:

@@ -41,6 +41,9 @@ class CategoryDetector(CategoryModel, Classifier):
     feedback: float = option(
         0.5, "The weight of a text's cosine with the training texts given to each category.", ge=0
     )
+    prior: float = option(
+        0.2, "The weight of the logarithm of the share of training texts given to each.", ge=0
+    )
 
     def _lists(self) -> dict[str, list[str]]:
         lists = {canonical_label(name): words for name, words in (self.categories or {}).items()}
@@ -77,7 +80,7 @@ class CategoryDetector(CategoryModel, Classifier):
         first, texts = self.as_shares(self.closeness(X, self.members_)), text_vectors(X)
         self.mean_text_ = texts.mean(axis=0)
         self.prototypes_ = normalize(first.T @ (texts - self.mean_text_))
-        self.commonest_ = int(first.sum(axis=0).argmax())
+        self.log_shares_ = np.log(first.mean(axis=0).clip(min=1e-6))
         self._found = self._tables(X)
         return self
 
@@ -85,13 +88,8 @@ class CategoryDetector(CategoryModel, Classifier):
         texts = text_vectors(X)
         likeness = cosines(texts - self.mean_text_, self.prototypes_)
         likeness[~texts.any(axis=1)] = 0
-        return self.as_shares(self.closeness(X, self.members_) + self.feedback * likeness)
-
-    def decide(self, X: EmbeddedLemmas) -> tuple[Array, Array]:
-        """A text with no known word has equal shares, and gets the commonest category."""
-        shares = self.class_scores(X)
-        chosen = np.where(np.ptp(shares, axis=1) > 0, shares.argmax(axis=1), self.commonest_)
-        return self.classes_[chosen], shares
+        learned = self.feedback * likeness + self.prior * self.log_shares_
+        return self.as_shares(self.closeness(X, self.members_) + learned)
 
     def _tables(self, X: EmbeddedLemmas) -> dict[str, pd.DataFrame]:
         lines = []
