@@ -1,0 +1,1 @@
+"""Joint sentiment-aspect topic models, fitted by collapsed Gibbs sampling."""

@@ -1,0 +1,217 @@
+"""What JST, ASUM and SAM share: priors, the start, the averaged estimates and inference."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+from scipy import sparse
+
+from absa_cli.config.schema import TextSettings
+from absa_cli.models.base import Classifier
+from absa_cli.models.topics import findings
+from absa_cli.models.topics.burstiness import burstiness
+from absa_cli.models.topics.chains import Chain, Numbered
+from absa_cli.models.topics.inference import Opinions, Units, batches, opinions_in
+from absa_cli.models.topics.seeds import SEEDS_HELP, Seeds, polarities, seed_resources
+from absa_cli.models.topics.state import SENTIMENTS, Priors, by_topic, make_priors
+from absa_cli.representations.counts import count_ngrams
+from absa_cli.representations.sentences import Documents
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.ragged import Array, owners
+from absa_cli.support.resources import Resource
+
+# The bounds keep every factor of a conditional within single precision.
+Weight = Annotated[float, Field(ge=1e-6, le=1e4)]
+Pair = tuple[Weight, Weight]
+LIKELIHOOD_POINTS = 16
+
+
+def both(prior: float | Pair) -> Array:
+    return np.broadcast_to(np.asarray(prior, dtype=float), 2)
+
+
+class TopicModel(Classifier):
+    """Subclasses say what a unit is, and which chain samples it."""
+
+    needs = ("sentences",)
+    default_representation: ClassVar[str | dict[str, Any]] = "sentences"
+    reads_labels = False
+    runs_in = "thread"
+    slow = True
+
+    aspects: int = option(10, "Aspects under each sentiment.", ge=1, le=1000)
+    sweeps: int = option(1000, "Passes of the sampler over the texts.", ge=1)
+    burn_in: float = option(0.1, "The share of sweeps before the first sample.", ge=0, le=1)
+    samples: int = option(20, "States averaged, evenly spaced; 1 is the last alone.", ge=1)
+    alpha: Weight | list[Weight] = option(1.0, "Prior on a text's aspects: one value, or one each.")
+    beta: Weight | Pair = option(0.01, "Prior on a topic's words, or [negative, positive].")
+    gamma: Weight | Pair = option(1.0, "Prior on a text's sentiments, or [negative, positive].")
+    seeds: Seeds = option("paper", SEEDS_HELP)
+    seed_weights: Pair = option(
+        (0.95, 0.05), "Lambda: what scales a seed's prior under its own sentiment and the other."
+    )
+    start: Literal["texts", "random"] = option(
+        "texts",
+        "The first sentiment of words that aren't seeds: that of their text's seeds, or random.",
+    )
+    max_burstiness: float | None = option(
+        None,
+        "Drop terms, seeds apart, that chance would spread over this many times as many texts. "
+        "Such names and subjects pull the split away from sentiment, but many are aspects.",
+        ge=1,
+    )
+
+    def unit_openings(self, documents: Documents) -> Array:
+        """Whether each token draws a topic, or takes that of the one before."""
+        raise NotImplementedError
+
+    def new_chain(self, documents: Documents, topics: Array, seed: int) -> Chain:
+        raise NotImplementedError
+
+    def fixed_classes(self) -> list[str]:
+        return list(SENTIMENTS)
+
+    def resources(self, settings: TextSettings) -> list[Resource]:
+        self._alpha()
+        return seed_resources(self.seeds, settings)
+
+    def fit(self, X: Documents, y: Any = None) -> Self:
+        chain = self.first_chain(X)
+        sampled = set(_spaced(self.sweeps, max(self.burn_in * self.sweeps, 1), self.samples))
+        # The likelihood moves most at first, so it is noted at widening intervals.
+        noted = set(np.geomspace(1, self.sweeps, LIKELIHOOD_POINTS).round().astype(int).tolist())
+        totals: dict[str, Any] = {}
+        self.likelihood_ = []
+        for sweep in range(1, self.sweeps + 1):
+            chain.sweep()
+            if sweep in sampled:
+                totals = {k: totals.get(k, 0) + v for k, v in self.counts_of(chain).items()}
+            if sweep in noted:
+                self.likelihood_.append((sweep, chain.log_joint() / len(chain.state.words)))
+        self.keep_estimates(
+            {k: sparse.csr_matrix(v, dtype=np.float32) / len(sampled) for k, v in totals.items()},
+            chain,
+        )
+        return self
+
+    def first_chain(self, X: Documents) -> Chain:
+        """Choose the terms, and start a chain over them."""
+        self.classes_ = np.array(SENTIMENTS)
+        self.terms_, self.polarities_ = X.sentences.vocabulary.to_numpy(), polarities(self.seeds, X)
+        if self.max_burstiness:
+            even = burstiness(count_ngrams(X.texts)) <= self.max_burstiness
+            kept = even | (self.polarities_ != 0)
+            self.terms_, self.polarities_ = self.terms_[kept], self.polarities_[kept]
+        self._texts = documents = X.over(self.terms_)
+        self.spellings_ = documents.commonest_spellings()
+        random = np.random.default_rng(self.random_state)
+        topics = self._first_topics(documents, random)
+        return self.new_chain(documents, topics, int(random.integers(2**63)))
+
+    def _first_topics(self, documents: Documents, random: np.random.Generator) -> Array:
+        """A unit starts on the side of its seeds."""
+        opens = self.unit_openings(documents)
+        unit, text = np.cumsum(opens) - 1, owners(documents.texts.offsets)
+        signs = self.polarities_[documents.sentences.ids]
+        leaning = np.bincount(unit, signs)
+        if self.start == "texts":
+            # Praise is commoner than blame even in bad reviews, so both sides get equal weight.
+            rarity = 1 / np.bincount(signs + 1, minlength=3).clip(min=1)
+            of_text = np.bincount(text, signs * rarity[signs + 1])[text[opens]]
+            leaning = np.where(leaning == 0, of_text, leaning)
+        positive = np.where(leaning == 0, random.integers(2, size=len(leaning)), leaning > 0)
+        return (2 * random.integers(self.aspects, size=len(leaning)) + positive)[unit]
+
+    def _alpha(self) -> Array:
+        if np.ndim(self.alpha) and np.size(self.alpha) != self.aspects:
+            raise AbsaError(
+                f"model.alpha: {np.size(self.alpha)} values for {self.aspects} aspects",
+                "Give one value, or one for each aspect.",
+            )
+        return np.broadcast_to(np.reshape(self.alpha, (-1, 1)), (self.aspects, 2))
+
+    def word_prior(self, prior: float | Pair) -> Array:
+        """Words x sentiments, with lambda applied."""
+        own, other = self.seed_weights
+        return np.array([[own, other], [1, 1], [other, own]])[self.polarities_ + 1] * both(prior)
+
+    def priors(self) -> Priors:
+        return make_priors(self._alpha(), both(self.gamma), self.word_prior(self.beta))
+
+    def counts_of(self, chain: Chain) -> dict[str, Any]:
+        """The tables, with a column for each topic, that are averaged over samples."""
+        return {"words": chain.state.word_counts[:, : 2 * self.aspects].astype(np.float32)}
+
+    def keep_estimates(self, means: dict[str, Any], chain: Chain) -> None:
+        self.counts_ = means
+        drawn = means["words"].sign().multiply(self.phi())
+        self.top_ = findings.top_entries(drawn, [(word,) for word in range(len(self.terms_))])
+
+    def phi(self) -> Array:
+        """Words x topics."""
+        prior = by_topic(self.word_prior(self.beta), 2 * self.aspects)
+        weights = self.counts_["words"].toarray() + prior
+        return weights / weights.sum(axis=0)
+
+    def units(self, parts: Iterator[Documents]) -> Iterator[Units]:
+        log_phi = np.log(self.phi()).astype(np.float32)
+        for part in parts:
+            opens = self.unit_openings(part)
+            yield Units(part, opens, unit_sums(opens, part.sentences.ids, log_phi))
+
+    def opinions(self, X: Documents) -> Opinions:
+        """The sentiments and aspects of texts and of their sentences, seen before or not."""
+        documents, priors = X.over(self.terms_), self.priors()
+        parts = (documents[rows] for rows in batches(documents.texts.offsets))
+        return Opinions.joined([opinions_in(units, priors) for units in self.units(parts)])
+
+    def positive_share(self, opinions: Opinions) -> Array:
+        """Pi: the text's own distribution over sentiments."""
+        weights = opinions.text_topics.sum(axis=1, dtype=float) + both(self.gamma)
+        return weights[:, 1] / weights.sum(axis=1)
+
+    def class_scores(self, X: Documents) -> Array:
+        positive = self.positive_share(self.opinions(X))
+        return np.column_stack([1 - positive, positive])
+
+    def artifacts(self) -> dict[str, pd.DataFrame]:
+        """Of the texts that it was fitted on, so a loaded model has none."""
+        opinions = self.opinions(self._texts)
+        return {
+            "topics": findings.topic_table(self.top_, self.spellings_, opinions, self._texts),
+            "likelihood": pd.DataFrame(self.likelihood_, columns=["sweep", "per_token"]),
+            "sentences": findings.sentence_table(opinions, self._texts),
+            "text_aspects": findings.aspect_table(opinions, self._texts),
+        }
+
+    def reasons(self, X: Documents) -> pd.DataFrame:
+        return findings.reasons(self.opinions(X), self.top_, self.spellings_)
+
+    def notes(self) -> dict[str, float | str]:
+        seeds = dict(zip(SENTIMENTS, (self.polarities_ < 0, self.polarities_ > 0), strict=True))
+        notes: dict[str, float | str] = {"terms": len(self.terms_)}
+        for side, found in seeds.items():
+            notes[f"{side}_seeds"] = int(found.sum())
+            if not found.any():
+                notes["warning"] = f"no {side} seed word is among the texts' terms"
+        return notes
+
+
+def numbered(documents: Documents) -> Numbered:
+    return Numbered(documents.sentences.ids, documents.sentences.offsets, documents.offsets)
+
+
+def unit_sums(opens: Array, rows: Array, table: Any) -> Any:
+    """For each unit, the sum of its tokens' rows of `table`. A token's -1 adds nothing."""
+    tokens = np.flatnonzero(rows >= 0)
+    entries = np.ones(len(tokens), np.float32), ((np.cumsum(opens) - 1)[tokens], rows[tokens])
+    return sparse.csr_matrix(entries, shape=(int(opens.sum()), table.shape[0])) @ table
+
+
+def _spaced(last: float, first: float, count: int) -> list[int]:
+    return list(np.linspace(last, first, min(count, int(last))).round().astype(int))

@@ -1,0 +1,23 @@
+"""Telling what a text is about from what it thinks of it, without labels.
+
+A name or a subject recurs once a text has brought it up. Opinion words hardly do.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from absa_cli.representations.counts import Counts
+from absa_cli.support.ragged import Array
+
+
+def burstiness(counts: Counts) -> Array:
+    """The texts that would hold each term if its tokens fell at random, over those that do."""
+    totals, of_term = np.unique(
+        np.asarray(counts.matrix.sum(axis=0, dtype=float)), return_inverse=True
+    )
+    lengths, texts = np.unique(
+        np.asarray(counts.matrix.sum(axis=1, dtype=float)), return_counts=True
+    )
+    missed = (1 - lengths / max(lengths @ texts, 1)) ** totals[:, None]
+    return ((1 - missed) @ texts)[of_term.ravel()] / counts.document_frequencies().clip(min=1)

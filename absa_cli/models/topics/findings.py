@@ -1,0 +1,100 @@
+"""A fitted topic model's findings, as tables. Aspects are numbered from 1."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from absa_cli.models.topics.inference import Opinions
+from absa_cli.models.topics.state import SENTIMENTS
+from absa_cli.representations.sentences import Documents
+from absa_cli.support.ragged import Array
+from absa_cli.text.coherence import npmi
+
+TOP = 20  # entries kept for each topic
+COHERENCE_WORDS = 10
+NAMING_WORDS = 3
+
+Top = list[list[tuple[tuple[int, ...], float]]]  # for each topic: words, and their probability
+
+
+def top_entries(probabilities: Any, entries: Sequence[tuple[int, ...]]) -> Top:
+    """`probabilities` is sparse, entries x topics."""
+    columns, top = probabilities.tocsc(), []
+    for topic in range(columns.shape[1]):
+        column = columns[:, topic]
+        best = np.argsort(-column.data, kind="stable")[:TOP]
+        top.append([(entries[column.indices[n]], float(column.data[n])) for n in best])
+    return top
+
+
+def _spelled(words: tuple[int, ...], spellings: Array) -> str:
+    return " ".join(spellings[list(words)])
+
+
+def topic_table(top: Top, spellings: Array, opinions: Opinions, texts: Documents) -> pd.DataFrame:
+    """A line for each top word or phrase, with its topic's share of the units and coherence."""
+    sizes = opinions.text_topics.sum(axis=0, dtype=float).ravel()
+    terms = texts.sentences.vocabulary
+    leading = (dict.fromkeys(word for words, _ in entries for word in words) for entries in top)
+    coherence = npmi([terms[list(words)[:COHERENCE_WORDS]] for words in leading], texts.texts)
+    lines = [
+        {
+            "sentiment": SENTIMENTS[topic % 2],
+            "aspect": topic // 2 + 1,
+            "share": sizes[topic] / sizes.sum(),
+            "npmi": coherence[topic],
+            "rank": rank,
+            "words": _spelled(words, spellings),
+            "probability": probability,
+        }
+        for topic, entries in enumerate(top)
+        for rank, (words, probability) in enumerate(entries, 1)
+    ]
+    return pd.DataFrame(lines).round(6)
+
+
+def sentence_table(opinions: Opinions, texts: Documents) -> pd.DataFrame:
+    """A line for each sentence that has a known word."""
+    return pd.DataFrame(
+        {
+            "id": np.repeat(texts.ids, opinions.sentence_counts).astype(str),
+            "start": texts.bounds[:, 0],
+            "end": texts.bounds[:, 1],
+            "sentiment": np.take(SENTIMENTS, opinions.sentence_sentiments()),
+            "positive": opinions.sentence_positive.round(3),
+            "aspect": opinions.sentence_aspects + 1,
+        }
+    )
+
+
+def aspect_table(opinions: Opinions, texts: Documents) -> pd.DataFrame:
+    """Each text's weightiest aspect under each sentiment, with its share of the text."""
+    topics = opinions.text_topics
+    shares = topics.max(axis=1) / topics.sum(axis=(1, 2)).clip(min=1e-9)[:, None]
+    table = pd.DataFrame(
+        {
+            "id": np.repeat(texts.ids, 2).astype(str),
+            "sentiment": np.tile(SENTIMENTS, len(topics)),
+            "aspect": topics.argmax(axis=1).ravel() + 1,
+            "share": shares.ravel().astype(float).round(3),
+        }
+    )
+    return table[table["share"] > 0]
+
+
+def reasons(opinions: Opinions, top: Top, spellings: Array) -> pd.DataFrame:
+    """For each text and sentiment: its sentences, and its weightiest aspect by its top words."""
+    names = np.array(
+        [", ".join(_spelled(words, spellings) for words, _ in each[:NAMING_WORDS]) for each in top]
+    )
+    positive, columns = opinions.positive_sentences(), {}
+    for side, sentences in enumerate([opinions.sentence_counts - positive, positive]):
+        weights = opinions.text_topics[:, :, side]
+        named = names[2 * weights.argmax(axis=1) + side]
+        columns[f"{SENTIMENTS[side]}_sentences"] = sentences
+        columns[f"{SENTIMENTS[side]}_aspect"] = np.where(weights.sum(axis=1) >= 0.5, named, "")
+    return pd.DataFrame(columns)

@@ -1,0 +1,120 @@
+"""The topics of a text's units, given a fitted model's word distributions.
+
+Mean-field updates (CVB0) take the place of sampling, so a text's result involves no chance and
+no other text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from absa_cli.models.topics import lanes
+from absa_cli.models.topics.lanes import WIDTH, alternating, kernel, load, store
+from absa_cli.models.topics.state import Priors, padded
+from absa_cli.representations.sentences import Documents
+from absa_cli.support.ragged import Array, keep_items, offsets_of
+
+MAX_PASSES = 60
+TOLERANCE = 2e-4  # the mean change in a unit's distribution that ends a text's passes
+BATCH_TOKENS = 20_000
+
+
+@dataclass(frozen=True)
+class Units:
+    """What draws one topic each, in some texts."""
+
+    documents: Documents
+    opens: Array  # tokens: whether each is the first of a unit
+    log_likelihoods: Array  # units x topics
+
+
+@dataclass(frozen=True)
+class Opinions:
+    text_topics: Array  # texts x aspects x sentiments: the expected number of units
+    sentence_counts: Array  # texts
+    sentence_positive: Array  # sentences: the expected share of positive units
+    sentence_aspects: Array  # sentences: the weightiest aspect under the sentence's sentiment
+
+    @classmethod
+    def joined(cls, parts: list[Opinions]) -> Opinions:
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def sentence_sentiments(self) -> Array:
+        return (self.sentence_positive >= 0.5).astype(int)
+
+    def positive_sentences(self) -> Array:
+        """How many each text has."""
+        return np.diff(offsets_of(self.sentence_sentiments())[offsets_of(self.sentence_counts)])
+
+
+def batches(token_offsets: Array) -> Iterator[Array]:
+    """Runs of texts short enough that units x topics stays small."""
+    rows = np.arange(len(token_offsets) - 1)
+    cuts = np.flatnonzero(np.diff(token_offsets[:-1] // BATCH_TOKENS)) + 1
+    return iter(np.split(rows, cuts))
+
+
+def opinions_in(units: Units, priors: Priors) -> Opinions:
+    documents = units.documents
+    sentence_offsets = keep_items(documents.sentences.offsets, units.opens)
+    text_offsets = sentence_offsets[documents.offsets]
+    shares = _posteriors(units.log_likelihoods, text_offsets, priors)
+    by_text, by_sentence = (_row_sums(shares, each) for each in (text_offsets, sentence_offsets))
+    sentiments = by_sentence.sum(axis=1, dtype=float)
+    positive = sentiments[:, 1] / sentiments.sum(axis=1)
+    aspects = by_sentence[np.arange(len(positive)), :, (positive >= 0.5).astype(int)].argmax(axis=1)
+    return Opinions(by_text, np.diff(documents.offsets), positive, aspects)
+
+
+def _row_sums(shares: Array, offsets: Array) -> Array:
+    """Rows x aspects x sentiments."""
+    size, topic_count = shares.shape
+    parts = np.ones(size, np.float32), np.arange(size), offsets
+    sums = sparse.csr_matrix(parts, shape=(len(offsets) - 1, size)) @ shares
+    return sums.reshape(-1, topic_count // 2, 2)
+
+
+def _posteriors(logs: Array, offsets: Array, priors: Priors) -> Array:
+    """Units x topics. `offsets` gives each text's units."""
+    size, topic_count = logs.shape
+    likelihoods, shares = lanes.aligned_zeros((2, size, padded(topic_count)), np.float32)
+    # The floor keeps slow denormal numbers away.
+    likelihoods[:, :topic_count] = np.exp((logs - logs.max(axis=1, keepdims=True)).clip(min=-40))
+    counts, weights = lanes.aligned_zeros((2, padded(topic_count)), np.float32)
+    _settle(likelihoods, offsets, priors, shares, counts, weights)
+    return shares[:, :topic_count]
+
+
+@kernel
+def _settle(
+    likelihoods: Array, offsets: Array, p: Priors, shares: Array, counts: Array, weights: Array
+) -> None:
+    zero = lanes.spread(0.0)
+    for document in range(len(offsets) - 1):
+        first, last = offsets[document], offsets[document + 1]
+        for start in range(0, len(counts), WIDTH):
+            store(counts, start, zero)
+        for _ in range(MAX_PASSES):
+            moved = zero
+            for unit in range(first, last):
+                others, whole = zero, zero
+                for start in range(0, len(counts), WIDTH):
+                    rest = lanes.larger(load(counts, start) - load(shares[unit], start), zero)
+                    weight = load(likelihoods[unit], start) * (rest + load(p.alpha, start))
+                    store(counts, start, rest)
+                    store(weights, start, weight)
+                    others, whole = others + rest, whole + weight
+                others = lanes.alternating_totals(others)
+                scale = (others + alternating(p.gamma)) / (others + alternating(p.alpha_sum))
+                scale = scale / lanes.total(whole * scale)
+                for start in range(0, len(counts), WIDTH):
+                    share, old = load(weights, start) * scale, load(shares[unit], start)
+                    moved = moved + lanes.larger(share - old, old - share)
+                    store(shares[unit], start, share)
+                    store(counts, start, load(counts, start) + share)
+            if lanes.total(moved) <= TOLERANCE * (last - first):
+                break

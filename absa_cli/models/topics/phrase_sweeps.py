@@ -1,0 +1,208 @@
+"""SAM's moves. docs/sam.md gives the joint distribution whose conditionals they are."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from absa_cli.models.topics import lanes
+from absa_cli.models.topics.lanes import WIDTH, alternating, inlined, kernel, load, store
+from absa_cli.models.topics.phrase_state import HEAD, OPENING, TAIL, Phrases
+from absa_cli.models.topics.state import Priors, State
+from absa_cli.models.topics.sweeps import (
+    aspect_weights,
+    count_unit,
+    count_word,
+    draw,
+    draw_from_product,
+    multiply,
+    multiply_by_word,
+    phi,
+    start_product,
+    uniforms,
+    word_ahead,
+)
+
+
+@inlined
+def _slot_of(f: Phrases, pair: int, topic: int) -> int:
+    """The pair's slot for the topic; if it has none, its first free one."""
+    slot = np.int64(f.first_slot[pair])
+    end = slot + f.slots_used[pair]
+    while slot < end and f.slots[slot, 0] != topic:
+        slot += 1
+    return int(slot)
+
+
+@inlined
+def _count_pair(f: Phrases, pair: int, topic: int, change: int) -> None:
+    slot, end = _slot_of(f, pair, topic), np.int64(f.first_slot[pair]) + f.slots_used[pair]
+    if slot == end:
+        f.slots[slot, 0], f.slots[slot, 1] = topic, change
+        f.slots_used[pair] += 1
+        return
+    f.slots[slot, 1] += change
+    if f.slots[slot, 1] == 0:
+        f.slots[slot, 0], f.slots[slot, 1] = f.slots[end - 1, 0], f.slots[end - 1, 1]
+        f.slots_used[pair] -= 1
+
+
+@inlined
+def _count_token(s: State, f: Phrases, token: int, topic: int, change: int) -> None:
+    """Its word, and the status of the token after it."""
+    word, following = s.words[token], f.status[token + 1]
+    if f.status[token] == TAIL:
+        _count_pair(f, f.pairs[token], topic, change)
+    else:
+        count_word(s, word, topic, change)
+    if following != OPENING:
+        f.status_counts[word, following, topic] += change
+
+
+@inlined
+def _psi(f: Phrases, word: int, status: int, start: int) -> Any:
+    """P(the next token's status | word, topic) for the sixteen topics from `start`."""
+    counts, earlier = f.status_counts[word], f.earlier_status[word]
+    own = load(counts[status], start) + f.tau[status] + earlier[status]
+    other = load(counts[1 - status], start) + f.tau[1 - status] + earlier[1 - status]
+    return own / (own + other)
+
+
+@inlined
+def _multiply_by_tail(s: State, f: Phrases, tail: int) -> None:
+    """Its status and its word, given the word before it."""
+    before, pair = s.words[tail - 1], f.pairs[tail]
+    first = np.int64(f.first_slot[pair])
+    for slot in range(first, first + f.slots_used[pair]):
+        f.pair_row[f.slots[slot, 0]] = f.slots[slot, 1]
+    own = alternating(f.delta[s.words[tail]]) + f.earlier_pairs[pair]
+    every = alternating(f.delta_sum) + f.earlier_status[before, TAIL]
+    for start in range(0, len(s.sums), WIDTH):
+        tails = load(f.status_counts[before, TAIL], start)
+        sigma = (load(f.pair_row, start) + own) / (tails + every)
+        multiply(s, start, sigma * _psi(f, before, TAIL, start))
+        store(f.pair_row, start, lanes.spread(0.0))
+    f.earlier_pairs[pair] += 1
+
+
+@inlined
+def _prefetch(s: State, f: Phrases, token: int) -> None:
+    word = word_ahead(s, token)
+    for start in range(0, len(s.sums), WIDTH):
+        lanes.prefetch(s.word_counts[word], start)
+        lanes.prefetch(f.status_counts[word, HEAD], start)
+        lanes.prefetch(f.status_counts[word, TAIL], start)
+
+
+@inlined
+def _move_word(s: State, p: Priors, f: Phrases, document: int, token: int) -> None:
+    """`_move_block` for one token, which most phrases are: no count rises, nothing underflows."""
+    word, topic, is_last = s.words[token], s.topics[token], f.status[token + 1] == OPENING
+    _prefetch(s, f, token)
+    count_unit(s, document, topic, -1)
+    count_word(s, word, topic, -1)
+    f.status_counts[word, HEAD, topic] -= not is_last
+    totals = lanes.spread(0.0)
+    for start in range(0, len(s.sums), WIDTH):
+        weights = phi(s, p, word, start) * aspect_weights(s, p, document, start)
+        totals = totals + (weights if is_last else weights * _psi(f, word, HEAD, start))
+        store(s.sums, start, totals)
+    s.topics[token] = topic = draw(s, p, document, totals, topic)
+    count_unit(s, document, topic, 1)
+    count_word(s, word, topic, 1)
+    f.status_counts[word, HEAD, topic] += not is_last
+
+
+@inlined
+def _move_block(s: State, p: Priors, f: Phrases, document: int, first: int, last: int) -> None:
+    """Draw one topic for a phrase, or for a whole sentence."""
+    topic, heads = s.topics[first], 0
+    count_unit(s, document, topic, -1)
+    for token in range(first, last):
+        _prefetch(s, f, token)
+        _count_token(s, f, token, topic, -1)
+    start_product(s)
+    for token in range(first, last):
+        word, following = s.words[token], f.status[token + 1]
+        if f.status[token] != TAIL:
+            multiply_by_word(s, p, word, heads)
+            heads += 1
+        if following == TAIL:
+            _multiply_by_tail(s, f, token + 1)
+        elif following == HEAD:
+            for start in range(0, len(s.sums), WIDTH):
+                multiply(s, start, _psi(f, word, HEAD, start))
+        if following != OPENING:
+            f.earlier_status[word, following] += 1
+    topic = draw_from_product(s, p, document, topic)
+    count_unit(s, document, topic, 1)
+    for token in range(first, last):
+        _count_token(s, f, token, topic, 1)
+        word, s.topics[token] = s.words[token], topic
+        s.earlier[word] = f.earlier_status[word, HEAD] = f.earlier_status[word, TAIL] = 0
+        if f.status[token] == TAIL:
+            f.earlier_pairs[f.pairs[token]] = 0
+
+
+@kernel
+def sweep_phrases(s: State, p: Priors, f: Phrases, by_sentence: bool) -> None:
+    """Each phrase, or each sentence, draws a topic. Statuses stay as they are."""
+    for document in range(len(s.documents) - 1):
+        first, end = s.sentences[s.documents[document]], s.sentences[s.documents[document + 1]]
+        while first < end:
+            last = first + 1
+            while f.status[last] == TAIL or (by_sentence and f.status[last] == HEAD):
+                last += 1
+            if last == first + 1:
+                _move_word(s, p, f, document, first)
+            else:
+                _move_block(s, p, f, document, first, last)
+            first = last
+
+
+@inlined
+def _count_status(
+    s: State, f: Phrases, document: int, token: int, change: int, by_sentence: bool
+) -> None:
+    topic, status = s.topics[token], f.status[token]
+    f.status_counts[s.words[token - 1], status, topic] += change
+    if status == TAIL:
+        _count_pair(f, f.pairs[token], topic, change)
+    else:
+        count_word(s, s.words[token], topic, change)
+        count_unit(s, document, topic, 0 if by_sentence else change)
+
+
+@kernel
+def sweep_statuses(s: State, p: Priors, f: Phrases, by_sentence: bool) -> None:
+    """Join and split phrases. Topics stay as they are, so only equal neighbours can join."""
+    for document in range(len(s.documents) - 1):
+        first, end = s.sentences[s.documents[document]], s.sentences[s.documents[document + 1]]
+        for token in range(first, end):
+            topic = s.topics[token]
+            if f.status[token] == OPENING or s.topics[token - 1] != topic:
+                continue
+            _count_status(s, f, document, token, -1, by_sentence)
+            word, pair, side = s.words[token], f.pairs[token], topic & 1
+            heads = np.float64(f.status_counts[s.words[token - 1], HEAD, topic])
+            tails = np.float64(f.status_counts[s.words[token - 1], TAIL, topic])
+
+            apart = (heads + f.tau[HEAD]) * (s.word_counts[word, topic] + p.beta[word, side])
+            apart /= s.topic_sizes[topic] + p.beta_sum[side]
+            if not by_sentence:
+                units = s.sentiment_counts[document]
+                apart *= (units[side] + p.gamma[side]) / (
+                    units[0] + units[1] + p.gamma[0] + p.gamma[1]
+                )
+                apart *= (s.document_counts[document, topic] + p.alpha[topic]) / (
+                    units[side] + p.alpha_sum[side]
+                )
+
+            slot = _slot_of(f, pair, topic)
+            seen = f.slots[slot, 1] if slot < f.first_slot[pair] + f.slots_used[pair] else 0
+            joined = (tails + f.tau[TAIL]) * (seen + f.delta[word, side])
+            joined /= tails + f.delta_sum[side]
+
+            f.status[token] = TAIL if uniforms(s.random)[0] * (apart + joined) < joined else HEAD
+            _count_status(s, f, document, token, 1, by_sentence)

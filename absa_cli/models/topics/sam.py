@@ -1,0 +1,146 @@
+"""SAM (Bagheri, 2019)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from absa_cli.models.topics import findings
+from absa_cli.models.topics.base import Pair, TopicModel, Weight, both, numbered, unit_sums
+from absa_cli.models.topics.chains import Chain, PhraseChain
+from absa_cli.models.topics.inference import Opinions, Units
+from absa_cli.models.topics.phrase_state import HEAD, OPENING, TAIL, pair_keys, statuses
+from absa_cli.models.topics.state import by_topic
+from absa_cli.representations.sentences import Documents
+from absa_cli.support.components import option
+from absa_cli.support.errors import AbsaError
+from absa_cli.support.ragged import Array, owners
+
+
+class Sam(TopicModel):
+    """Label-free sentiment-aspect model: each phrase draws a sentiment and an aspect."""
+
+    status: Literal["patterns", "sampled"] = option(
+        "patterns", "What joins words into phrases: part-of-speech patterns, or the sampler."
+    )
+    aspect_per: Literal["phrase", "sentence"] = option(
+        "phrase", "`sentence` gives all the phrases of a sentence one sentiment and aspect."
+    )
+    delta: Weight | Pair = option(0.01, "Prior on a phrase's next word, or [negative, positive].")
+    tau: Weight | Pair = option(0.1, "Prior on a word's status, or [apart, joined].")
+    vote: Literal["sentences", "phrases"] = option(
+        "sentences", "What labels a text: most of its sentences, or its own sentiment distribution."
+    )
+
+    @property
+    def default_representation(self) -> dict[str, Any]:  # type: ignore[override]
+        return {"name": "sentences", "phrases": self.status == "patterns"}
+
+    def first_chain(self, X: Documents) -> Chain:
+        self.joining_ = np.zeros(0, np.int64)
+        return super().first_chain(X)
+
+    def _joined(self, documents: Documents) -> Array:
+        """Sampled statuses carry over to a text as the pairs that were mostly joined."""
+        if self.status == "sampled":
+            words = documents.sentences.ids
+            joins = np.isin(pair_keys(words, np.arange(len(words))), self.joining_)
+            return joins & ~numbered(documents).openings()
+        if documents.joined is None:
+            raise AbsaError(
+                "`status: patterns` needs part-of-speech patterns",
+                "Leave `representation.phrases` out, or set `model.status: sampled`.",
+            )
+        return documents.joined
+
+    def unit_openings(self, documents: Documents) -> Array:
+        if self.aspect_per == "sentence":
+            return numbered(documents).openings()
+        return ~self._joined(documents)
+
+    def new_chain(self, documents: Documents, topics: Array, seed: int) -> Chain:
+        return PhraseChain(
+            numbered(documents),
+            self.priors(),
+            topics,
+            seed,
+            joined=self._joined(documents),
+            tau=both(self.tau),
+            delta=self.word_prior(self.delta),
+            sampled=self.status == "sampled",
+            by_sentence=self.aspect_per == "sentence",
+        )
+
+    def counts_of(self, chain: Chain) -> dict[str, Any]:
+        assert isinstance(chain, PhraseChain)
+        state, phrases, size = chain.state, chain.phrases, 2 * self.aspects
+        tails = np.flatnonzero(phrases.status == TAIL)
+        pairs = np.ones(len(tails)), (phrases.pairs[tails], state.topics[tails])
+        return super().counts_of(chain) | {
+            "heads_after": phrases.status_counts[:, HEAD, :size].astype(np.float32),
+            "tails_after": phrases.status_counts[:, TAIL, :size].astype(np.float32),
+            "pairs": sparse.csr_matrix(pairs, shape=(len(phrases.slots_used), size)),
+        }
+
+    def keep_estimates(self, means: dict[str, Any], chain: Chain) -> None:
+        """Only the pairs that were ever joined are kept."""
+        assert isinstance(chain, PhraseChain)
+        tokens = np.flatnonzero(chain.may_join)
+        pairs, keys = chain.phrases.pairs[tokens], np.zeros(means["pairs"].shape[0], np.int64)
+        keys[pairs] = pair_keys(chain.state.words, tokens)
+        joined = np.asarray(means["pairs"].sum(axis=1)).ravel()
+        self.counts_, self.pairs_ = means | {"pairs": means["pairs"][joined > 0]}, keys[joined > 0]
+        if self.status == "sampled":
+            self.joining_ = keys[2 * joined > np.bincount(pairs, minlength=len(keys))]
+        self._keep_phrases(chain)
+
+    def _keep_phrases(self, chain: PhraseChain) -> None:
+        """Each phrase's share of its topic's phrases, in the last state. One word is a phrase."""
+        starts = np.flatnonzero(chain.phrases.status != TAIL).tolist()
+        words, topics = chain.state.words.tolist(), chain.state.topics.tolist()
+        drawn = Counter((tuple(words[start:end]), topics[start]) for start, end in pairwise(starts))
+        rows, phrases = pd.factorize(pd.Series([phrase for phrase, _ in drawn]))
+        entries = list(drawn.values()), (rows, [topic for _, topic in drawn])
+        counts = sparse.csr_matrix(entries, shape=(len(phrases), 2 * self.aspects), dtype=float)
+        sizes = np.asarray(counts.sum(axis=0)).clip(min=1)
+        self.top_ = findings.top_entries(counts.multiply(1 / sizes), list(phrases))
+
+    def units(self, parts: Iterator[Documents]) -> Iterator[Units]:
+        size, tau, delta = len(self.terms_), both(self.tau), self.word_prior(self.delta)
+        heads, tails = (self.counts_[name].toarray() for name in ("heads_after", "tails_after"))
+        whole = heads + tails + tau.sum()
+        delta = by_topic(delta, 2 * self.aspects)
+        # A token adds its word's row as a head or as a tail, and its row for what follows it.
+        own = np.log(np.vstack([self.phi(), delta]), dtype=np.float32)
+        onward = [(heads + tau[HEAD]) / whole, (tails + tau[TAIL]) / whole]
+        onward[TAIL] /= tails + delta.sum(axis=0)
+        links = np.log(np.vstack(onward), dtype=np.float32)
+        # A pair that was seen in a topic adds log(count + delta) - log(delta) to that.
+        gains = self.counts_["pairs"].copy()
+        second_words = self.pairs_[owners(gains.indptr)] & 0xFFFFFFFF
+        gains.data = np.log1p(gains.data / delta[second_words, gains.indices]).astype(np.float32)
+        known = pd.Index(self.pairs_)
+        for part in parts:
+            words, joined, opens = part.sentences.ids, self._joined(part), self.unit_openings(part)
+            following = statuses(joined, part.sentences.offsets)[1:].astype(np.int64)
+            pairs = known.get_indexer(pair_keys(words, np.arange(len(words))))
+            logs = unit_sums(opens, words + size * joined, own)
+            logs += unit_sums(
+                opens, np.where(following == OPENING, -1, words + size * following), links
+            )
+            logs += unit_sums(opens, np.where(joined, pairs, -1), gains).toarray()
+            yield Units(part, opens, logs)
+
+    def positive_share(self, opinions: Opinions) -> Array:
+        """A tied sentence is positive. A tied text is negative, the first of `classes_`."""
+        if self.vote == "phrases":
+            return super().positive_share(opinions)
+        positive = opinions.positive_sentences()
+        sentences = opinions.sentence_counts
+        return np.where(sentences > 0, positive / sentences.clip(min=1), 0.5)

@@ -1,0 +1,104 @@
+"""Seed words: all that a label-free model is told about sentiment."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator
+
+from absa_cli.config.schema import TextSettings
+from absa_cli.models.topics.state import SENTIMENTS
+from absa_cli.representations.sentence_terms import NEGATED
+from absa_cli.representations.sentences import Documents
+from absa_cli.support.errors import AbsaError, suggest
+from absa_cli.support.ragged import Array
+from absa_cli.support.resources import Resource
+from absa_cli.text import lexicons
+
+NAMES = ("paper", "opinion_lexicon", "sentiwordnet")
+SEEDS_HELP = (
+    "`paper` (20 words a side in en, fa and ro), `opinion_lexicon` (en), `sentiwordnet` (en, ro), "
+    "or your own: `{positive: [...], negative: [...]}`."
+)
+CLEAR_SCORE = 0.5  # how far a word's SentiWordNet scores must differ for it to be a seed
+
+
+def _checked(seeds: Any) -> Any:
+    if isinstance(seeds, str):
+        if seeds not in NAMES:
+            raise ValueError(f"unknown name. {suggest(seeds, NAMES)}")
+        return seeds
+    if not (
+        isinstance(seeds, dict)
+        and set(seeds) == set(SENTIMENTS)
+        and all(isinstance(words, list) and words for words in seeds.values())
+        and all(isinstance(word, str) for words in seeds.values() for word in words)
+    ):
+        raise ValueError("expected a name, or lists of words under `positive` and `negative`")
+    return seeds
+
+
+Seeds = Annotated[
+    Literal["paper", "opinion_lexicon", "sentiwordnet"] | dict[str, list[str]],
+    BeforeValidator(_checked),
+]
+
+
+def _shipped() -> dict[str, dict[str, str]]:
+    return dict(json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8")))
+
+
+def seed_resources(seeds: Seeds, settings: TextSettings) -> list[Resource]:
+    """Raises `AbsaError` if the named seeds aren't in the data's language."""
+    if seeds == "sentiwordnet":
+        return lexicons.sentiwordnet_resources(settings.language)
+    languages = list(_shipped()) if seeds == "paper" else ["en"]
+    if isinstance(seeds, str) and settings.language not in languages:
+        raise AbsaError(
+            f"model.seeds: '{seeds}' has words for {', '.join(languages)}, and the data is in "
+            f"'{settings.language}'",
+            "Give your own: `model.seeds: {positive: [...], negative: [...]}`.",
+        )
+    return [lexicons.OPINION_LEXICON] if seeds == "opinion_lexicon" else []
+
+
+def seed_words(seeds: Seeds, settings: TextSettings) -> list[tuple[str, int]]:
+    """Each word with 1 or -1."""
+    seed_resources(seeds, settings)
+    if seeds == "opinion_lexicon":
+        return list(lexicons.opinion_lexicon().items())
+    if seeds == "sentiwordnet":
+        scores = lexicons.sentiwordnet(settings.language).items()
+        return [
+            (word, 1 if positive > negative else -1)
+            for (word, part), (positive, negative) in scores
+            if part == "a" and abs(positive - negative) >= CLEAR_SCORE and word.isalpha()
+        ]
+    if not isinstance(seeds, dict):
+        seeds = {side: words.split(", ") for side, words in _shipped()[settings.language].items()}
+    return [(word, 1 if side == "positive" else -1) for side in SENTIMENTS for word in seeds[side]]
+
+
+def polarities(seeds: Seeds, documents: Documents) -> Array:
+    """1, -1 or 0 for each term of the vocabulary.
+
+    A seed that is read as several terms is no seed, nor is a stem that both sides claim. A
+    negated seed is a seed of the other side, unless it is listed itself.
+    """
+    words, signs = zip(*seed_words(seeds, documents.reading.settings), strict=True)
+    claims: dict[str, set[int]] = {}
+    for terms, sign in zip(documents.reading.terms_of(words), signs, strict=True):
+        if len(terms) == 1:
+            claims.setdefault(terms[0], set()).add(sign)
+    listed = {term: sum(signs) for term, signs in claims.items()}
+    known = {NEGATED + term: -sign for term, sign in listed.items()} | listed
+    found = np.array([known.get(term, 0) for term in documents.sentences.vocabulary], np.int8)
+    if not found.any():
+        raise AbsaError(
+            "no seed word is among the texts' terms, so nothing tells positive from negative",
+            "Check `dataset.language`, give `model.seeds`, or lower `representation.min_texts`.",
+        )
+    return found
