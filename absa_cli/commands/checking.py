@@ -46,7 +46,7 @@ def check(config: Config, settings: Settings = ()) -> Findings:
         tuning = f" Each first tries up to {tuned} settings on its training part." if tuned else ""
         corpora = {variant.corpus.hash: variant.corpus for variant in plan.variants.values()}
         findings.blocks += [
-            Paragraph(protocol_text(plan.design)),
+            Paragraph(protocol_text(plan.task.name, plan.design)),
             Paragraph(f"Variants: {listed(plan.variants, most=20)}."),
             Paragraph(f"Fits: {findings.fits:,}.{tuning}"),
             *(data_table(corpus.summary()) for corpus in corpora.values()),

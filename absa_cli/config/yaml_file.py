@@ -69,7 +69,9 @@ def parse_yaml(source: str | bytes, folder: Path = Path()) -> Any:
         return loader.construct_document(root)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        raise AbsaError(f"line {line}: not valid YAML: {error.problem}") from None
+        hidden = "\xa0".encode() in (source.encode() if isinstance(source, str) else source)
+        fix = "It holds a non-breaking space, which YAML takes for text." if hidden else ""
+        raise AbsaError(f"line {line}: not valid YAML: {error.problem}", fix) from None
     except yaml.reader.ReaderError as error:
         raise AbsaError(f"not readable: {error.reason}", "Save the file as UTF-8.") from None
     except RecursionError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from typing import Any
 
 import pandas as pd
@@ -102,7 +103,8 @@ def _placed(aspect: Aspect, text: str, earlier: list[Aspect], audit: Audit) -> A
 
 
 def _occurrences(term: str, text: str, inside_words: bool) -> list[tuple[int, int]]:
-    body = r"\s+".join(map(re.escape, term.split()))
+    forms = dict.fromkeys([term, *(unicodedata.normalize(form, term) for form in ("NFC", "NFD"))])
+    body = "(?:" + "|".join(r"\s+".join(map(re.escape, form.split())) for form in forms) + ")"
     # Whole words first, then an inflected form. Scripts without spaces have no word starts.
     patterns = [rf"(?<!\w){body}(?!\w)", rf"(?<!\w){body}\w{{1,3}}(?!\w)"]
     if inside_words or not re.search(r"[A-Za-z]", term):

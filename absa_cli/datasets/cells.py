@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 import pandas as pd
 
 from absa_cli.support.errors import AbsaError, listed, suggest
 
-_NUMBER = re.compile(r"[+-]?(\d+([.,]\d{1,2}|\.\d+)?|\.\d+)")
+_NUMBER = re.compile(r"[+-]?(\d+(,\d{1,2}|\.\d*)?|\.\d+)(e[+-]\d{1,2})?")
 _SAME_COLUMN = {"polarity": "sentiment", "sentiment": "polarity"}
 
 
@@ -40,12 +41,11 @@ def header_key(name: Any) -> str:
 def canonical_label(value: Any) -> str:
     """`5`, `5.0`, `"5"` and `5,0` are one label; so are `Positive` and ` positive`."""
     text = header_key(value)
-    number = text.replace("\N{MINUS SIGN}", "-")
-    if _NUMBER.fullmatch(number):
-        whole, _, fraction = number.replace(",", ".").lstrip("+").partition(".")
-        sign = "-" if whole.startswith("-") and float(number.replace(",", ".")) else ""
-        return f"{sign}{whole.lstrip('-0') or 0}.{fraction}".rstrip("0").rstrip(".") or "0"
-    return text
+    if not _NUMBER.fullmatch(number := text.replace("\N{MINUS SIGN}", "-")):
+        return text
+    plain = format(Decimal(number.replace(",", ".")), "f")
+    plain = plain.rstrip("0").rstrip(".") if "." in plain else plain
+    return "0" if plain == "-0" else plain
 
 
 def column_labels(column: pd.Series) -> pd.Series:

@@ -104,7 +104,8 @@ class _Dealer:
 
     def __init__(self, rows: pd.DataFrame) -> None:
         # Numbered in the order of ids, so that the order of the file's rows doesn't matter.
-        by_id = np.argsort(rows["id"].to_numpy(dtype=str), kind="stable")
+        # Shorter ids go first, so that row numbers keep their order when a row is dropped.
+        by_id = np.lexsort([rows["id"].to_numpy(dtype=str), rows["id"].str.len()])
         self.family = np.empty(len(rows), np.int64)
         self.family[by_id] = pd.factorize(rows["family"].to_numpy()[by_id])[0]
         labels = pd.factorize(rows["label"], sort=True)[0] if "label" in rows else 0 * self.family

@@ -29,7 +29,8 @@ def _section(name: str) -> Any:
 
 def results(run: Run) -> list[Block]:
     """The scores: what `absa run` prints."""
-    blocks: list[Block] = [Heading(run.record["title"], 1), Paragraph(protocol_text(run.design))]
+    protocol = protocol_text(run.record["task"], run.design)
+    blocks: list[Block] = [Heading(run.record["title"], 1), Paragraph(protocol)]
     blocks += [Paragraph(text, warning=True) for text in _problems(run)]
     for variants in run.cohorts:
         blocks += caveats(run.data_of(variants[0]), run.design.protocol)
@@ -59,7 +60,9 @@ def document(run: Run, scores: list[Block] | None = None) -> list[Block]:
     return with_unique_figures(blocks)
 
 
-def protocol_text(design: Design) -> str:
+def protocol_text(task: str, design: Design) -> str:
+    if own := getattr(_section(task), "protocol_text", None):
+        return str(own(design))
     text = {
         "cv": f"{design.repeats} × {design.folds}-fold stratified cross-validation. The rows of "
         "one review, and identical texts, share a fold.",

@@ -71,6 +71,7 @@ def test_any_systems_predictions(absa, write):
     write("p.csv", "Gold;Predicted\n5;5.0\n5;1\n1; 1\n1;\n;5\n")
     assert absa_cli.evaluate_predictions("p.csv").score("p", "accuracy")["mean"] == 0.5
     assert "1 no gold label" in absa("evaluate", "--predictions", "p.csv").out
+    assert "perhaps stray values: '1' (2)" in absa("evaluate", "--predictions", "p.csv").out
     write("q.csv", "gold,predicted\npositive,1\nnegative,0\n")
     assert absa("evaluate", "--predictions", "q.csv").code == 2
 

@@ -62,6 +62,7 @@ def read(path, **keys):
         as_csv([[*row, "", ""] for row in ROWS]),
         as_csv([[t, {"5": "5.0", "1": " 1 ", "None": "NONE"}[label]] for t, label in ROWS]),
         as_csv([[t, label.replace("5", "5,0")] for t, label in ROWS], delimiter=";"),
+        as_csv([[t, label.replace("5", "5.00E+00").replace("1", "\uff11")] for t, label in ROWS]),
     ],
 )
 def test_csv_variants(write, content):

@@ -49,6 +49,12 @@ def plan(table, **config):
     return make_plan(load_experiment({"dataset": {"path": "r.csv"}, "model": "svm", **config}))
 
 
+def test_a_dropped_row_leaves_the_folds_as_they_were(reviews):
+    units = pd.DataFrame({"text": ["(words)"], "label": [""]})
+    clean, untidy = (plan(t).variants["svm"].folds for t in (reviews, pd.concat([units, reviews])))
+    assert [list(fold.test) for fold in clean] == [list(fold.test) for fold in untidy]
+
+
 def test_texts_that_any_variant_reads_alike_share_a_fold(reviews):
     twins = pd.concat([reviews, reviews.assign(text="The " + reviews["text"].str.upper())])
     variants = plan(twins, grid={"preprocess.stopwords": ["keep", "remove"]}).variants

@@ -35,6 +35,8 @@ def read_json(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
 
 
 def read_json_lines(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
+    if next(numbered_lines(path, reading), (0, ""))[1].lstrip().startswith("["):
+        raise AbsaError("it holds a JSON list, not an object on each line", "Name the file .json.")
     yield from _chunks((n, _parse(line, n)) for n, line in numbered_lines(path, reading))
 
 
@@ -74,8 +76,8 @@ def _parse(text: str, first_line: int) -> Any:
         return json.loads(text, object_pairs_hook=lambda pairs: _object(pairs, first_line))
     except json.JSONDecodeError as error:
         fix = "For one object on each line, name the file .jsonl." if "Extra" in error.msg else ""
-        line = first_line + error.lineno - 1
-        raise AbsaError(f"line {line}: not valid JSON: {error.msg}", fix) from None
+        line, found = first_line + error.lineno - 1, text[max(error.pos - 10, 0) : error.pos + 20]
+        raise AbsaError(f"line {line}: not valid JSON: {error.msg} at {found!r}", fix) from None
     except RecursionError:
         raise AbsaError("the JSON is nested too deeply") from None
 

@@ -6,6 +6,9 @@ from typing import Any
 
 from absa_cli.datasets.catalogue import SAMPLE_CREDIT
 from absa_cli.report.document import Block, Cell, Column, Paragraph, Table
+from absa_cli.support.errors import listed
+
+_FEW_ROWS = 3
 
 
 def data_table(data: dict[str, Any], title: str = "") -> Table:
@@ -41,6 +44,9 @@ def caveats(data: dict[str, Any], protocol: str) -> list[Block]:
             f"{data['test_rows']:,} of the test set's {data['test_read']:,} rows ({share:.1%})"
         )
         blocks.append(Paragraph(f"The scores cover {covered}."))
+    if rare := [f"'{name}' ({n})" for name, n in data["classes"].items() if 0 < n < _FEW_ROWS]:
+        text = f"Classes with under {_FEW_ROWS} rows, perhaps stray values: {listed(rare)}."
+        blocks.append(Paragraph(f"{text} Each has full weight in the macro means.", warning=True))
     if data.get("trained_on"):
         text = "The model was trained on every one of these texts, so these scores flatter it."
         blocks.append(Paragraph(f"{text} Score it on other data.", warning=True))
