@@ -40,6 +40,8 @@ SOURCE = [
 LIBRARIES = ["python-crfsuite", "simplemma"]
 _PUNCTUATION = regex.compile(r"\p{P}+")
 _TRAINING = {"c1": 0.02, "c2": 0.05, "max_iterations": 50}
+# A word seen this often, nearly always with one tag, keeps it whatever its neighbours say.
+_SURE_COUNT, _SURE_SHARE = 10, 0.97
 
 
 @dataclass(frozen=True)
@@ -86,30 +88,42 @@ def learn_tagger(sentences: Sequence[Sequence[GoldToken]], language: str) -> dic
 
     trainer = pycrfsuite.Trainer(params=_TRAINING, verbose=False)
     lemmas: dict[str, Counter[str]] = defaultdict(Counter)
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         words, tags = [token.word for token in sentence], [token.upos for token in sentence]
         trainer.append(_features(words, language), tags)
         for word, lemma, tag, _ in sentence:
+            uses[_reading(word, language)[0]][tag] += 1
             if lemma and " " not in lemma:
                 lemmas[f"{tag} {word_key(word, language)}"][normal_form(lemma, language)] += 1
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(f"{folder}/model")
         weights = np.fromfile(f"{folder}/model", dtype=np.uint8)
     commonest = {key: counts.most_common(1)[0][0].lower() for key, counts in lemmas.items()}
-    return {"weights": weights, "lemmas": commonest, "language": language}
+    sure = {
+        key: tag
+        for key, counts in uses.items()
+        for tag, count in counts.items()
+        if count >= max(_SURE_COUNT, _SURE_SHARE * counts.total())
+    }
+    return {"weights": weights, "sure": sure, "lemmas": commonest, "language": language}
 
 
 class TrainedTagger:
-    def __init__(self, weights: Any, lemmas: dict[str, str], language: str) -> None:
+    def __init__(
+        self, weights: Any, sure: dict[str, str], lemmas: dict[str, str], language: str
+    ) -> None:
         import pycrfsuite
 
-        self.lemmas, self.language = lemmas, language
+        self.sure, self.lemmas, self.language = sure, lemmas, language
         self._weights = weights.tobytes()  # CRFsuite reads this buffer without copying it
         self._crf = pycrfsuite.Tagger()
         self._crf.open_inmemory(self._weights)
 
     def tags(self, words: Sequence[str]) -> list[str]:
-        tags = self._crf.tag(_features(words, self.language))
+        guesses = self._crf.tag(_features(words, self.language))
+        keys = (_reading(word, self.language)[0] for word in words)
+        tags = list(map(self.sure.get, keys, guesses))
         # No treebank has emoji, and an unknown token would pass for a noun.
         return [
             tag if is_word(word) else "PUNCT" if _PUNCTUATION.fullmatch(word) else "SYM"
