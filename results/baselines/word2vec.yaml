@@ -1,0 +1,6 @@
+# A linear model on the mean of word2vec vectors.
+dataset: {name: laroseda, limit: 5000}
+representation: {name: word2vec, epochs: 10}
+model: logistic_regression
+evaluation: {protocol: holdout}
+save: none
