@@ -19,6 +19,7 @@ _VAGUE_KINDS = ("noun.time", "noun.quantity")
 _VAGUE = frozenset(
     {"thing", "stuff", "lot", "bit", "way", "kind", "sort", "type", "people", "person", "reason"}
     | {"problem", "issue", "complaint", "review", "star", "point", "time", "job", "idea", "fact"}
+    | {"part", "word", "case", "rest", "try", "thank", "thanks", "friend", "family", "guy"}
 )
 
 
@@ -36,6 +37,9 @@ def tf_idf(sentences: list[Sentence], by_opinions: bool, first_noun: bool) -> di
         described = [noun for token in opinions for noun in targets(sentence, token)]
         names = set()
         for phrase in noun_phrases(sentence):
+            # Taggers take a capital for a name: "Good Food".
+            if phrase.stop - phrase.first > 1 and _is_opinion_adjective(sentence, phrase.first):
+                phrase = Span(phrase.first + 1, phrase.stop)
             weight = _mention_weight(phrase, opinions, described) if by_opinions else 1.0
             shares = {Span(phrase.stop - 1, phrase.stop): _AS_LAST_WORD, phrase: 1.0}
             if first_noun:
@@ -46,6 +50,10 @@ def tf_idf(sentences: list[Sentence], by_opinions: bool, first_noun: bool) -> di
         holders.update(names)
     size = len(sentences) + 1
     return {name: tf * (1 + math.log(size / (holders[name] + 1))) for name, tf in frequency.items()}
+
+
+def _is_opinion_adjective(sentence: Sentence, token: int) -> bool:
+    return sentence.upos[token] == "PROPN" and listed_sign(sentence, token) != 0
 
 
 def _mention_weight(phrase: Span, opinions: list[int], described: list[int]) -> float:

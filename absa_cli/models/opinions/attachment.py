@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from absa_cli.models.opinions.negation import CONTRASTS
 from absa_cli.models.opinions.nouns import Span, is_noun
-from absa_cli.models.opinions.words import Opinion
+from absa_cli.models.opinions.words import WEAKEST, Opinion, listed_sign
 from absa_cli.text.annotations import Sentence
 
 Attachment = Literal["nearest", "syntax"]
@@ -68,11 +68,20 @@ def _by_syntax(
 ) -> Iterator[list[Opinion]]:
     aims = [(each, targets(sentence, each.token)) for each in opinions if _is_meant(sentence, each)]
     for term in terms:
-        yield [
+        judges = [
             opinion
             for opinion, nouns in aims
             if term.distance(opinion.token) and any(not term.distance(noun) for noun in nouns)
         ]
+        yield judges or _missing(sentence, term)
+
+
+def _missing(sentence: Sentence, term: Span) -> list[Opinion]:
+    """A complaint such as "no taste". "No lag" and "no waiting" are none."""
+    if not term.first or sentence.lemma[term.first - 1] not in ("no", "zero"):
+        return []
+    unwanted = listed_sign(sentence, term.stop - 1) < 0 or sentence.word[term.first][:4] == "wait"
+    return [] if unwanted else [Opinion(term.first - 1, -WEAKEST, False)]
 
 
 def _is_meant(sentence: Sentence, opinion: Opinion) -> bool:

@@ -52,7 +52,7 @@ def _table(top: pd.DataFrame, title: str, with_opinions: bool) -> Table:
     return Table(title, [Column("Aspect"), *numeric], rows)
 
 
-def opinion_chart(ranked: pd.DataFrame, name: str, caption: str, unit: str = "Opinions") -> Figure:
+def opinion_chart(ranked: pd.DataFrame, name: str, caption: str) -> Figure:
     """`ranked` has `aspect`, and the counts `positive` and `negative`."""
 
     def draw(figure: Any) -> None:
@@ -65,7 +65,7 @@ def opinion_chart(ranked: pd.DataFrame, name: str, caption: str, unit: str = "Op
             bars = axes.barh(places, sign * counts, color=colour, label=label)
             axes.bar_label(bars, [f"{n:,}" if n else "" for n in counts], padding=2, fontsize=8)
         axes.set_yticks(places, [short(aspect) for aspect in ranked["aspect"]])
-        axes.set(ylim=(len(ranked) - 0.4, -0.6), xticks=[], xlabel=unit)
+        axes.set(ylim=(len(ranked) - 0.4, -0.6), xticks=[])
         axes.use_sticky_edges = False
         axes.margins(x=0.09)
         axes.spines[:].set_visible(False)
