@@ -40,6 +40,12 @@ class Sequences:
     def lengths(self) -> Array:
         return np.diff(self.offsets)
 
+    def padded(self, length: int) -> Array:
+        """Rows x `length`, with PADDING after each text, as plain Keras layers read them."""
+        matrix = np.full((len(self), length), PADDING, np.int32)
+        matrix[np.arange(length) < self.lengths[:, None]] = self.ids
+        return matrix
+
 
 class TokenSequence(Representation):
     """Each text's first tokens, as numbers."""

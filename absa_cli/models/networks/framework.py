@@ -1,0 +1,56 @@
+"""TensorFlow and Keras, started quietly. Only modules that are imported lazily import this one."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from absa_cli.support.errors import AbsaError
+
+__all__ = ["keras", "tf"]
+
+
+@contextmanager
+def _quiet_unless_it_fails() -> Iterator[None]:
+    """TensorFlow's C++ logs to descriptor 2 before it reads its own log level."""
+    sys.stderr.flush()
+    usual = os.dup(2)
+    with tempfile.TemporaryFile() as log:
+        os.dup2(log.fileno(), 2)
+        try:
+            yield
+        except BaseException:
+            log.seek(0)
+            os.write(usual, log.read())
+            raise
+        finally:
+            os.dup2(usual, 2)
+            os.close(usual)
+
+
+_verbose = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") != "3"
+os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+# Otherwise the first worker takes all of a GPU's memory.
+os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+
+with nullcontext() if _verbose else _quiet_unless_it_fails():
+    import keras
+    import tensorflow as tf
+
+    tf.config.list_logical_devices()
+
+if keras.backend.backend() != "tensorflow":
+    raise AbsaError(
+        f"the networks run on TensorFlow, and Keras is set to {keras.backend.backend()}",
+        "Set KERAS_BACKEND=tensorflow.",
+    )
+# A GPU would round products to ten bits, and outputs would depend on the rest of the batch.
+tf.config.experimental.enable_tensor_float_32_execution(False)
+# Keras's recurrent layers do use their mask; they only have none to pass on.
+warnings.filterwarnings(
+    "ignore", "Layer '.*(bidirectional|lstm|gru).* was passed an input with a mask"
+)
