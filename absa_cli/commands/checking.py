@@ -67,6 +67,6 @@ def everything_needed(experiment: Experiment) -> list[Resource]:
     needed: list[Resource] = []
     for setup in experiment.variants.values():
         block = completed(task.dataset(setup))
-        unread = Corpus("", str(block.language), str(block.unit), pd.DataFrame())
+        unread = Corpus("", str(block.language), str(block.unit), pd.DataFrame({"aspects": []}))
         needed += [*resources_of(block), *task.learner(setup, unread).resources()]
     return list(dict.fromkeys(needed))

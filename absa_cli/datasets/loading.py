@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -118,14 +119,17 @@ def _catalogue_table(block: Dataset) -> pd.DataFrame:
     try:
         return find_entry(str(block.name)).table()
     except MissingResource as error:
-        sample = "sample_ro" if block.language == "ro" else "sample_en"
-        setting = f"dataset={sample}"
-        if block.unit == "aspect":
-            setting = f"'dataset={{name: {sample}, unit: aspect}}'"
+        setting = shlex.quote(sample_setting(block))
         raise MissingResource(
             f"{block.name}: {error.message}",
             f"{error.fix}\nTo try this config on the shipped sample, add: --set {setting}",
         ) from None
+
+
+def sample_setting(block: Dataset) -> str:
+    """The `--set` that puts the shipped sample in the place of this data."""
+    sample = "sample_ro" if block.language == "ro" else "sample_en"
+    return "dataset=" + (f"{{name: {sample}, unit: aspect}}" if block.unit == "aspect" else sample)
 
 
 def _drawn(rows: pd.DataFrame, block: Dataset, seed: int, audit: Audit) -> pd.DataFrame:

@@ -56,7 +56,7 @@ def confusion_chart(predictions: pd.DataFrame, classes: list[str], about: str) -
         counts = pairs.reindex(index=gold, columns=given, fill_value=0).to_numpy()
         shares = counts / counts.sum(axis=1, keepdims=True)
         axes = figure.subplots()
-        axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+        axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
         for (row, column), share in np.ndenumerate(shares) if len(given) <= 12 else ():
             text = f"{share:.1%}\n{counts[row, column] / repeats:,.0f}"
             colour = "white" if share > 0.55 else "black"
