@@ -1,6 +1,10 @@
 # Pang and Lee's 2,000 film reviews in ten folds: NBSVM, as in Wang and Manning (2012).
-# Every option is at its default, and those were chosen on other data.
+# There is no separate training set, so each fold chooses its options on its own training part.
 title: Film reviews, NBSVM
 dataset: movie_reviews
 model: nbsvm
-evaluation: {protocol: cv, folds: 10, metric: accuracy}
+evaluation: {protocol: cv, folds: 10, inner_folds: 3, metric: accuracy}
+tune:
+  representation.words: [2, 3]
+  representation.characters: [0, 5]
+  model.c: [1, 30]
