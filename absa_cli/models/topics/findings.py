@@ -15,19 +15,26 @@ from absa_cli.support.ragged import Array
 from absa_cli.text.coherence import npmi
 
 TOP = 20  # entries kept for each topic
+TOP_PHRASES = 5  # of several words, kept whatever their rank
 COHERENCE_WORDS = 10
 NAMING_WORDS = 3
 
-Top = list[list[tuple[tuple[int, ...], float]]]  # for each topic: words, and their probability
+Top = list[list[tuple[int, tuple[int, ...], float]]]  # for each topic: rank, words, probability
 
 
 def top_entries(probabilities: Any, entries: Sequence[tuple[int, ...]]) -> Top:
     """`probabilities` is sparse, entries x topics."""
     columns, top = probabilities.tocsc(), []
+    is_phrase = np.array([len(words) > 1 for words in entries])
     for topic in range(columns.shape[1]):
-        column = columns[:, topic]
-        best = np.argsort(-column.data, kind="stable")[:TOP]
-        top.append([(entries[column.indices[n]], float(column.data[n])) for n in best])
+        column = columns[:, topic].sorted_indices()
+        order = np.argsort(-column.data, kind="stable")
+        rows, values = column.indices[order], column.data[order]
+        shown = {
+            *range(min(TOP, len(rows))),
+            *np.flatnonzero(is_phrase[rows])[:TOP_PHRASES].tolist(),
+        }
+        top.append([(n + 1, entries[rows[n]], float(values[n])) for n in sorted(shown)])
     return top
 
 
@@ -39,7 +46,7 @@ def topic_table(top: Top, spellings: Array, opinions: Opinions, texts: Documents
     """A line for each top word or phrase, with its topic's share of the units and coherence."""
     sizes = opinions.text_topics.sum(axis=0, dtype=float).ravel()
     terms = texts.sentences.vocabulary
-    leading = (dict.fromkeys(word for words, _ in entries for word in words) for entries in top)
+    leading = (dict.fromkeys(word for _, words, _ in entries for word in words) for entries in top)
     coherence = npmi([terms[list(words)[:COHERENCE_WORDS]] for words in leading], texts.texts)
     lines = [
         {
@@ -52,7 +59,7 @@ def topic_table(top: Top, spellings: Array, opinions: Opinions, texts: Documents
             "probability": probability,
         }
         for topic, entries in enumerate(top)
-        for rank, (words, probability) in enumerate(entries, 1)
+        for rank, words, probability in entries
     ]
     return pd.DataFrame(lines).round(6)
 
@@ -89,7 +96,10 @@ def aspect_table(opinions: Opinions, texts: Documents) -> pd.DataFrame:
 def reasons(opinions: Opinions, top: Top, spellings: Array) -> pd.DataFrame:
     """For each text and sentiment: its sentences, and its weightiest aspect by its top words."""
     names = np.array(
-        [", ".join(_spelled(words, spellings) for words, _ in each[:NAMING_WORDS]) for each in top]
+        [
+            ", ".join(_spelled(words, spellings) for _, words, _ in each[:NAMING_WORDS])
+            for each in top
+        ]
     )
     positive, columns = opinions.positive_sentences(), {}
     for side, sentences in enumerate([opinions.sentence_counts - positive, positive]):

@@ -60,7 +60,7 @@ def seed_resources(seeds: Seeds, settings: TextSettings) -> list[Resource]:
         raise AbsaError(
             f"model.seeds: '{seeds}' has words for {', '.join(languages)}, and the data is in "
             f"'{settings.language}'",
-            "Give your own: `model.seeds: {positive: [...], negative: [...]}`.",
+            "Name other seeds, or give your own: `{positive: [...], negative: [...]}`.",
         )
     return [lexicons.OPINION_LEXICON] if seeds == "opinion_lexicon" else []
 

@@ -1,0 +1,110 @@
+"""Tokens sampled a second on movie_reviews, on one thread, against tomotopy's LDA.
+
+Both sides get the same tokens and priors, and LDA as many topics as we have pairs of sentiment
+and aspect. Both first run some untimed sweeps, since a chain's speed changes as it settles.
+"""
+
+import pickle
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from benchmarks.harness import Comparison, measure
+
+WARM_UP, SWEEPS = 10, 20
+MEMORY_ASPECTS = 80
+# Model, its options, aspects, and how many times as fast as tomotopy it should be.
+CASES = [
+    ("jst", {}, 10, 1.5),
+    ("jst", {}, 50, 2.0),
+    *(
+        (model, options, aspects, 1.0)
+        for model, options in (("asum", {}), ("sam", {}), ("sam", {"status": "sampled"}))
+        for aspects in (10, 50)
+    ),
+]
+
+
+def _prepare(file: Path) -> None:
+    """Reads and tags in the usual cache, so that only the first benchmark ever waits for it."""
+    from absa_cli.config.schema import Dataset, TextSettings
+    from absa_cli.datasets.loading import load_corpus
+    from absa_cli.representations.sentences import Sentences
+
+    representation = Sentences(phrases=True)
+    rows = load_corpus(Dataset(name="movie_reviews")).rows
+    prepared = representation.prepare(rows, TextSettings())
+    documents = representation.fit(prepared).transform(prepared)
+    file.write_bytes(pickle.dumps(documents))
+
+
+def _documents(file: Path) -> Any:
+    return pickle.loads(file.read_bytes())  # written above, in a private folder
+
+
+def _result(seconds: float, tokens: int, sweeps: int = SWEEPS) -> dict[str, Any]:
+    work = tokens * sweeps
+    return {"seconds": seconds, "work": work, "quality": f"{work / seconds / 1e6:.1f}M tokens/s"}
+
+
+def ours(file: Path, name: str, options: dict[str, Any], aspects: int) -> dict[str, Any]:
+    from absa_cli import registry
+
+    model = registry.load("classification", name)(aspects=aspects, **options)
+    chain = model.first_chain(_documents(file))
+    for _ in range(WARM_UP):
+        chain.sweep()
+    started = time.process_time()
+    for _ in range(SWEEPS):
+        chain.sweep()
+    return _result(time.process_time() - started, len(chain.state.words))
+
+
+def whole_fit(file: Path, status: str) -> dict[str, Any]:
+    """With its averages, inference and tables, which hold more than the chain does."""
+    from absa_cli.models.topics.sam import Sam
+
+    documents, started = _documents(file), time.process_time()
+    model = Sam(aspects=MEMORY_ASPECTS, sweeps=SWEEPS, status=status).fit(documents)
+    model.artifacts()
+    return _result(time.process_time() - started, len(documents.sentences.ids))
+
+
+def theirs(file: Path, aspects: int) -> dict[str, Any]:
+    import tomotopy
+
+    texts = _documents(file).texts
+    model = tomotopy.LDAModel(k=2 * aspects, alpha=1.0, eta=0.01, seed=1)
+    model.optim_interval = 0  # we learn no priors either
+    for words in texts.words():
+        model.add_doc(words)
+    model.train(WARM_UP, workers=1)
+    started = time.process_time()
+    model.train(SWEEPS, workers=1)
+    return _result(time.process_time() - started, len(texts.ids))
+
+
+def comparisons() -> Iterator[Comparison]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "documents")
+        _prepare(file)
+        peers = {size: measure(theirs, file, size) for size in (10, 50, MEMORY_ASPECTS)}
+        for name, options, aspects, target in CASES:
+            yield Comparison(
+                f"{' '.join([name.upper(), *options.values()])} sweeps, 2 x {aspects} topics",
+                "tomotopy LDA",
+                measure(ours, file, name, options, aspects),
+                peers[aspects],
+                target,
+            )
+        for status in ("patterns", "sampled"):
+            yield Comparison(
+                f"SAM {status}, whole fit of {SWEEPS} sweeps, 2 x {MEMORY_ASPECTS} topics "
+                "(for its memory: under 1,000 MB)",
+                "tomotopy LDA's sweeps alone",
+                measure(whole_fit, file, status),
+                peers[MEMORY_ASPECTS],
+                0.0,
+            )
