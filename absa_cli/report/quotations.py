@@ -19,17 +19,19 @@ def with_quotations(
     places = shown[["row", "start", "end"]].to_numpy().tolist()
     quotes = pd.Series([_quotation(texts[row], *span) for row, *span in places], dtype="str")
     # A review that leans the same way throughout is the least likely to have been misread.
-    lean = (
-        mentions["sentiment"].map({"positive": 1, "negative": -1}).groupby(mentions["row"]).mean()
-    )
-    against = shown["row"].map(lean) * shown["sentiment"].map({"positive": -1, "negative": 1})
-    cost = against.astype(float) + (quotes.str.len() - _IDEAL).abs() / (2 * _IDEAL)
+    lean = _signs(mentions).groupby(mentions["row"]).mean()
+    agreement = lean[shown["row"]].to_numpy() * _signs(shown)
+    cost = (quotes.str.len() - _IDEAL).abs() / (2 * _IDEAL) - agreement
     ranked = shown.assign(quote=quotes, cost=cost).sort_values("cost", kind="stable")
     best = ranked.drop_duplicates(["group", "aspect", "sentiment"])
     for side in SIDES:
         own = best.loc[best["sentiment"] == side, ["group", "aspect", "quote"]]
         table = table.merge(own.rename(columns={"quote": f"{side}_quote"}), "left")
     return table.fillna({f"{side}_quote": "" for side in SIDES})
+
+
+def _signs(mentions: pd.DataFrame) -> pd.Series:
+    return mentions["sentiment"].map({"positive": 1, "negative": -1}).astype(float)
 
 
 def _quotation(text: str, start: int, end: int) -> str:

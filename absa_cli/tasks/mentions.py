@@ -54,7 +54,7 @@ def find_terms(
             "--run: its model finds terms but not their polarity",
             "Use a pipeline with a `sentiment` stage, such as `absa_end_to_end`.",
         )
-    return _with_lexicon_polarity(rows["text"], found), True
+    return with_lexicon_polarity(rows["text"], found), True
 
 
 def _polarity_column(learner: Learner, found: pd.DataFrame) -> str | None:
@@ -99,7 +99,7 @@ def _price_opinions(annotations: Annotations) -> pd.DataFrame:
     return term_table(lines, (*REQUIRED, "aspect", "implicit", "sentiment"))
 
 
-def _with_lexicon_polarity(texts: pd.Series, found: pd.DataFrame) -> pd.DataFrame:
+def with_lexicon_polarity(texts: pd.Series, found: pd.DataFrame) -> pd.DataFrame:
     """Judge the terms of an extractor that gives no `sentiment`, in English texts."""
     _fetch([*opinion_resources(_ENGLISH), *tagger_resources(_ENGLISH, "dependencies")])
     annotations, negation = annotate(texts, _ENGLISH), Negation(_ENGLISH)

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from absa_cli.config.schema import TextSettings
+from absa_cli.support.errors import AbsaError
 from absa_cli.text.cleaning import TOKEN, is_word
 from absa_cli.text.spelling import normal_form
+from absa_cli.text.wordlists import function_words, word_key
 
 
 def term_name(term: str, language: str) -> str:
@@ -33,11 +36,20 @@ def _lemma(word: str, language: str) -> str:
     return simplemma.lemmatize(word, language).lower() if language in SUPPORTED_LANGUAGES else word
 
 
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    try:
+        return function_words(TextSettings(language=language))
+    except AbsaError:  # scoring must work in any language; only the choice of heads is poorer
+        return frozenset()
+
+
 class NameCounter:
     """How often each `term_name` occurs in some texts."""
 
     def __init__(self, texts: Iterable[str], language: str) -> None:
         self._lemmas = [lemma for text in texts for lemma in (*_lemmas(text, language), "")]
+        self._language, self._stop_words = language, _stop_words(language)
         self._by_length: dict[int, Counter[tuple[str, ...]]] = {}
 
     def __getitem__(self, name: str) -> int:
@@ -48,6 +60,8 @@ class NameCounter:
         return self._by_length[len(words)][words]
 
     def head(self, name: str) -> str:
-        """Its first or last word, whichever the texts use more: `battery life`, `optical zoom`."""
-        words = name.split()
+        """Its first or last content word, whichever the texts use more."""
+        words = [
+            word for word in name.split() if word_key(word, self._language) not in self._stop_words
+        ] or name.split()
         return max(words[0], words[-1], key=self.__getitem__) if words else ""

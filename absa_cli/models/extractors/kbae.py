@@ -25,10 +25,11 @@ from absa_cli.models.opinions import attachment
 from absa_cli.models.opinions.attachment import Attachment, Verdict
 from absa_cli.models.opinions.negation import Negation
 from absa_cli.models.opinions.nouns import Span, is_noun, known_terms, tokens_at
-from absa_cli.models.opinions.words import opinion_resources, opinions_in
+from absa_cli.models.opinions.words import WEAKEST, opinion_resources, opinions_in
 from absa_cli.representations.annotated import Annotated
 from absa_cli.support.components import option
 from absa_cli.support.errors import AbsaError
+from absa_cli.support.ragged import Array
 from absa_cli.support.resources import Resource
 from absa_cli.text.annotations import Sentence
 from absa_cli.text.term_names import term_name
@@ -116,7 +117,7 @@ class Kbae(PerProduct):
                     if span := tokens_at(sentence, aspect["start"], aspect["end"]):
                         opinions = opinions_in(sentence, negation)
                         verdict = attachment.verdicts(sentence, [span], opinions, self.attach)[0]
-                        sums[_SIDES.index(aspect["sentiment"])] += verdict[:2]
+                        sums[_SIDES.index(aspect["sentiment"])] += _as_counts(verdict)
                         examples[_SIDES.index(aspect["sentiment"])] += 1
         if not examples.all():
             raise AbsaError(
@@ -129,7 +130,12 @@ class Kbae(PerProduct):
     def _sentiment(self, verdict: Verdict) -> str:
         if self.polarity == "scores":
             return verdict.sentiment
-        return _SIDES[int((self.log_prior_ + self.log_likelihood_ @ verdict[:2]).argmax())]
+        return _SIDES[int((self.log_prior_ + self.log_likelihood_ @ _as_counts(verdict)).argmax())]
+
+
+def _as_counts(verdict: Verdict) -> Array:
+    """The weakest opinion counts as one; as fractions, the scores could never outvote the prior."""
+    return np.array([verdict.positive, verdict.negative]) / WEAKEST
 
 
 def _reached(

@@ -11,7 +11,7 @@ from absa_cli.config.schema import Texts, TextSettings
 from absa_cli.models.opinions import pcoccr
 from absa_cli.models.opinions.co_occurrence import CATEGORY_HELP, THRESHOLD_HELP, relevant_aspects
 from absa_cli.models.opinions.negation import Negation
-from absa_cli.models.opinions.nouns import Span, known_terms
+from absa_cli.models.opinions.nouns import Span, known_terms, noun_phrases
 from absa_cli.models.opinions.phrases import opinion_phrases
 from absa_cli.models.opinions.plain_scoring import sentiwordnet_means
 from absa_cli.models.opinions.scoring import PolarityScorer, cleaner, judged_sentences, two_sides
@@ -73,8 +73,11 @@ class AbsaPer(PolarityScorer):
         lines = []
         for row, sentence, term in judged_sentences(X):
             aspects, turned = known_terms(sentence, self.relevance_), negation.scope(sentence)
-            if term:
-                aspects = [term, *(span for span in aspects if not span.overlaps(term))]
+            if term:  # it competes with every other noun, however far from the category
+                aspects = [
+                    term,
+                    *(span for span in noun_phrases(sentence) if not span.overlaps(term)),
+                ]
             words = [clean(word) for word in sentence.word]
             phrases = [
                 (_nearest(aspects, token), " ".join(words[slice(*span)]), turned[token])

@@ -30,7 +30,8 @@ def learn_weights(
         total = counts.sum() + smoothing * len(phrases)
         rest = counts[phrase] - np.bincount(pair, votes == side)[pair]
         weights += side * np.log((counts + smoothing) / total)
-        held_out += side * np.log((rest + smoothing) / total)
+        own = np.bincount(row, votes == side)[row]
+        held_out += side * np.log((rest + smoothing) / (total - own))
         others += rest
     counted = np.bincount(phrase, votes != 0, len(phrases)) > 0
     known = dict(zip(phrases[counted].tolist(), weights[counted].tolist(), strict=True))
