@@ -1,4 +1,4 @@
-"""Global average pooling as one product: each text's share of each word, times the words' vectors."""
+"""Global average pooling as one product: each word's share of each text, times its vector."""
 
 from __future__ import annotations
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from absa_cli.models.networks.base import Network
 
-
 if TYPE_CHECKING:
     from absa_cli.models.networks.encoder import Encoder
 
