@@ -20,7 +20,8 @@ METRICS = ("npmi", "lch", "coverage", "wordnet_known")
 class ClusterScores:
     def __init__(self, predictions: pd.DataFrame) -> None:
         is_text = (predictions["kind"] == "text").to_numpy()
-        self.clusters = predictions[~is_text]
+        present = ["", *predictions["group"][is_text].unique()]
+        self.clusters = predictions[~is_text & predictions["cluster_group"].isin(present)]
         self._lines = np.flatnonzero(is_text & predictions["held_out"].to_numpy(dtype=bool))
         texts = predictions.iloc[self._lines]
         tokens = Tokens.from_words([words.split() for words in texts["words"]])

@@ -110,7 +110,7 @@ class Clustering(Task):
     def predict(self, model: Any, features: Any, rows: pd.DataFrame) -> pd.DataFrame:
         shares = model.shares(features)
         table = pd.DataFrame({"row": np.arange(len(rows)), "predicted": _largest(shares)})
-        table = table.join(shares.add_prefix(SHARE))
+        table = table.join(shares.round(6).add_prefix(SHARE))
         return table.join(_by_own_group(model, features)) if len(model.clusters_) > 1 else table
 
     def judge(self, learner: Learner, test: Part) -> pd.DataFrame:

@@ -41,7 +41,7 @@ LIBRARIES = ["python-crfsuite", "simplemma"]
 _PUNCTUATION = regex.compile(r"\p{P}+")
 _TRAINING = {"c1": 0.02, "c2": 0.05, "max_iterations": 50}
 # A word seen this often, nearly always with one tag, keeps it whatever its neighbours say.
-_SURE_COUNT, _SURE_SHARE = 10, 0.97
+_SURE_COUNT, _SURE_SHARE = 10, 0.95
 
 
 @dataclass(frozen=True)

@@ -67,9 +67,18 @@ def test_the_saved_model_gives_shares_that_ignore_the_batch(run):
     assert found["predicted"].tolist() == ["Battery", "servaon", ""]
     assert found["group_category"].tolist() == ["Battery", "", ""]
     shares = found.filter(like="share:").to_numpy()
-    assert shares[:2].sum(axis=1) == pytest.approx(1) and np.isnan(shares[2]).all()
+    assert shares[:2].sum(axis=1) == pytest.approx(1, abs=1e-5) and np.isnan(shares[2]).all()
     assert (learner.apply(rows[1:2]).filter(like="share:").to_numpy() == shares[1]).all()
     assert "share:Battery" in absa_cli.predict(run, texts)
+
+
+def test_the_saved_clusters_are_scored_on_other_texts(run):
+    texts = ["la bataon la batbon la batcon la batdon", "la servaon e", "e e la"]
+    pd.DataFrame({"text": texts, "shop": "gadgets"}).to_csv("other.csv")
+    scores = absa_cli.evaluate(run, "other.csv").metrics.set_index(["group", "metric"])["mean"]
+    assert scores["", "npmi"] == pytest.approx((1 - 3) / 4)
+    assert scores["gadgets", "coverage"] == pytest.approx(1 / 3)
+    assert "cafes" not in scores.index
 
 
 def test_coverage_counts_texts_and_top_keeps_the_first(planted):

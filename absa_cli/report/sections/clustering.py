@@ -13,6 +13,11 @@ _TITLES = {"npmi": "NPMI", "lch": "LCH", "coverage": "Coverage", "wordnet_known"
 
 
 def protocol_text(design: Design) -> str:
+    if design.protocol != "all":
+        return (
+            "The saved clusters, on the texts that their fit never saw. LCH doesn't depend on "
+            "texts, and NPMI's interval leans low: a resample loses pairs that meet only once."
+        )
     return (
         f"Fitted without labels, with {design.repeats} seed{'s' * (design.repeats > 1)}. Every "
         f"seed leaves out the same reviews, on which NPMI is measured. Seed {design.seed}."
