@@ -1,5 +1,5 @@
 # best_polarity, shortened. In float32 on one core, so that the hardware changes little.
-dataset: {name: semeval14_restaurants, limit: 900}
+dataset: {name: semeval14_restaurants, limit: 600}
 model:
   name: finetune
   encoder: sentence-transformers/all-MiniLM-L6-v2

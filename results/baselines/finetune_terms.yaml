@@ -1,6 +1,6 @@
 # best_terms, shortened. In float32 on one core, so that the hardware changes little.
 task: extraction
-dataset: {name: semeval14_restaurants, limit: 600}
+dataset: {name: semeval14_restaurants, limit: 400}
 model:
   name: finetune
   encoder: sentence-transformers/all-MiniLM-L6-v2
