@@ -31,7 +31,7 @@ _LEMMA = regex.compile(r"(?=.*\p{L})\w[\w-]*")
 
 
 def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
+    return value if isinstance(value, list | tuple | None) else [value]
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class LemmaVectors(WordVectorLearner):
     def _background(self, settings: TextSettings) -> list[Dataset]:
         """A fitted model has its vectors, and needs these texts no more."""
         blocks = []
-        for source in [] if self.learned() else filter(None, self.also_learn_from or []):
+        for source in [] if self.learned() else self.also_learn_from or []:
             if isinstance(source, Path):
                 blocks.append(Dataset(path=source, language=settings.language, unit="document"))
                 continue

@@ -123,7 +123,7 @@ class TrainedTagger:
     def tags(self, words: Sequence[str]) -> list[str]:
         guesses = self._crf.tag(_features(words, self.language))
         keys = (_reading(word, self.language)[0] for word in words)
-        tags = list(map(self.sure.get, keys, guesses))
+        tags = [self.sure.get(key, guess) for key, guess in zip(keys, guesses, strict=True)]
         # No treebank has emoji, and an unknown token would pass for a noun.
         return [
             tag if is_word(word) else "PUNCT" if _PUNCTUATION.fullmatch(word) else "SYM"

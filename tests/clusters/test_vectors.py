@@ -33,7 +33,7 @@ def test_other_texts_teach_the_vectors_and_the_saved_model_needs_them_no_more(pl
     own = pd.DataFrame({"text": [f"la {name}aon" for name in LISTS], "label": list(LISTS)})
     own.to_csv("own.csv")
     config = detector(planted) | {"dataset": {"path": "own.csv", "language": "zz"}}
-    assert absa_cli.run(config, out="alone", jobs=1).failures
+    assert absa_cli.run(config, ["representation.also_learn_from=null"], out="a", jobs=1).failures
     run = absa_cli.run(config, {"representation.also_learn_from": str(other)}, out="run", jobs=1)
     other.unlink()
     assert absa_cli.predict(run, own["text"])["predicted"].tolist() == list(LISTS)
