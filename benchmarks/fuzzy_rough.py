@@ -64,7 +64,8 @@ def comparisons() -> Iterator[Comparison]:
         work = f"{name}: 3,602 training and 1,120 test vectors of 768 values"
         yield Comparison(work, "fuzzy-rough-learn", *sides, target=50)
     # Here the figure that matters is our peak memory, so there is no target for speed.
-    large = (100_000, 1120, 768)
-    sides = (measure(timed, side, "frnn_owa", *large) for side in (_ours, _nearest_neighbours))
+    sides = (
+        measure(timed, s, "frnn_owa", 100_000, 1120, 768) for s in (_ours, _nearest_neighbours)
+    )
     work = "frnn_owa: 100,000 training vectors of 768 values, in under 2,000 MB"
     yield Comparison(work, "scikit-learn's plain k-NN", *sides, target=0)

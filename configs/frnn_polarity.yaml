@@ -1,0 +1,10 @@
+# Aspect polarity on SemEval-2014, with the fuzzy-rough models tuned for accuracy, the measure of
+# that task. frnn_setup tunes for weighted F1, as the paper does, and tries every span.
+title: Fuzzy-rough aspect polarity, tuned for accuracy
+dataset: semeval14_restaurants
+representation: {name: transformer, pooling: term}
+evaluation: {protocol: holdout, metric: accuracy}
+tune:
+  model: [frnn_owa, frovoco]
+  representation.span: [sentence, merged, window5, context]
+  model.k: [1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29]
