@@ -7,3 +7,4 @@ dataset:
 evaluation: {protocol: all, repeats: 5}
 grid:
   model: [som, kmeans]
+on_sample: [dataset=sample_en, model.lch=false]  # these need no treebank or wordnet

@@ -6,3 +6,4 @@ dataset: laroseda
 evaluation: {protocol: all, repeats: 5}
 grid:
   model: [som, kmeans]
+on_sample: [dataset=sample_en, model.lch=false]  # these need no treebank or wordnet

@@ -18,3 +18,6 @@ evaluation: {protocol: holdout, metric: f1_macro}
 variants:
   nearest: {}
   centre: {model.similarity: centre, model.feedback: 0, model.prior: 0}
+on_sample:
+  - representation.also_learn_from=null
+  - "dataset={name: sample_en, unit: aspect, label: category, classes: {food: product, service: service, price: price, ambience: ambience}}"

@@ -6,3 +6,4 @@ evaluation: {protocol: cv, folds: 10, repeats: 10, metric: recall_weighted}
 grid:
   model: [svm, random_forest, knn, naive_bayes]
   representation: [lsi, sentiwordnet]
+on_sample: [dataset=sample_ro]  # RoWordNet needs no download

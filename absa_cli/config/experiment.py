@@ -41,9 +41,10 @@ KEYS = {
     "variants": "Names with their overrides, crossed with `grid`.",
     "tune": "Like `grid`, but the values are chosen within each training part.",
     "save": "The saved model: `best` (default), `none` or a variant's name.",
+    "on_sample": "The `KEY=VALUE` settings to suggest when the data can't be downloaded.",
 }
 # Variants are compared on the same folds, so these hold for the whole run.
-_RUN_WIDE = ("name", "title", "task", "evaluation", "seed", "grid", "variants", "save")
+_RUN_WIDE = ("name", "title", "task", "evaluation", "seed", "grid", "variants", "save", "on_sample")
 
 Settings = Mapping[str, Any] | Iterable[str]
 
@@ -72,6 +73,7 @@ class Experiment:
     variants: dict[str, Setup]
     axes: dict[str, dict[str, str]]  # for each variant, the name of its value on each axis
     save: str
+    on_sample: list[str]
 
     @property
     def first(self) -> Setup:
@@ -121,7 +123,10 @@ def _expand(config: Any, fixed: layers.Overrides, name: str, source: str) -> Exp
         raise AbsaError(f"save: no variant '{save}'", suggest(save, ["best", "none", *setups]))
     name = str(config.get("name") or name)
     title = str(config.get("title") or name)
-    return Experiment(name, title, source, setups, dict(zip(setups, axes, strict=True)), save)
+    if not isinstance(on_sample := config.get("on_sample", []), list):
+        raise AbsaError("on_sample: expected a list of KEY=VALUE settings")
+    named_axes = dict(zip(setups, axes, strict=True))
+    return Experiment(name, title, source, setups, named_axes, save, list(map(str, on_sample)))
 
 
 def _with_run_wide(config: dict[str, Any], settings: layers.Overrides) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -90,11 +91,15 @@ def _restaurant_reviews(path: Path) -> pd.DataFrame:
 
 
 def _cesamard(path: Path) -> pd.DataFrame:
+    def plain(text: str) -> str:
+        """It was escaped twice, as in `&amp;nbsp;`."""
+        return html.unescape(html.unescape(text.replace("\\n", " "))).strip()
+
     table = read_table(path)
     return pd.DataFrame(
         {
-            "title": table["Title"],
-            "text": table["Review_S"].str.replace("\\n", " ").str.strip(),
+            "title": table["Title"].map(plain),
+            "text": table["Review_S"].map(plain),
             "domain": table["Domain"],
             "sentiment": table["Sentiment"].map({"0": "negative", "1": "neutral", "2": "positive"}),
             "emotion": table["Emotion"],

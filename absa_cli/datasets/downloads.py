@@ -116,7 +116,8 @@ class NltkCorpus:
             f"the mirror {mirror()} lacks NLTK's {self.name}"
             if mirror()
             else f"cannot download {self._address}",
-            _advice(f"nltk_data/corpora/{self.name}.zip", self._address),
+            _advice(f"nltk_data/corpora/{self.name}.zip", self._address)
+            + " In a clone of absa, `make resources` gets it from conda-forge." * (not mirror()),
         )
 
     def _download(self) -> None:

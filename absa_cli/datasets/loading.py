@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,7 @@ from absa_cli.datasets.corpus import Audit, Corpus
 from absa_cli.datasets.labels import classify
 from absa_cli.datasets.readers import Reading, format_of, read_table
 from absa_cli.datasets.rows import Wanted, build_rows
-from absa_cli.support.errors import AbsaError, MissingResource, listed
+from absa_cli.support.errors import AbsaError, MissingData, MissingResource, listed
 from absa_cli.support.resources import Resource
 
 _FORMAT_DEFAULTS = {
@@ -119,17 +118,7 @@ def _catalogue_table(block: Dataset) -> pd.DataFrame:
     try:
         return find_entry(str(block.name)).table()
     except MissingResource as error:
-        setting = shlex.quote(sample_setting(block))
-        raise MissingResource(
-            f"{block.name}: {error.message}",
-            f"{error.fix}\nTo try this config on the shipped sample, add: --set {setting}",
-        ) from None
-
-
-def sample_setting(block: Dataset) -> str:
-    """The `--set` that puts the shipped sample in the place of this data."""
-    sample = "sample_ro" if block.language == "ro" else "sample_en"
-    return "dataset=" + (f"{{name: {sample}, unit: aspect}}" if block.unit == "aspect" else sample)
+        raise MissingData(f"{block.name}: {error.message}", error.fix) from None
 
 
 def _drawn(rows: pd.DataFrame, block: Dataset, seed: int, audit: Audit) -> pd.DataFrame:

@@ -55,18 +55,24 @@ def grow_tree(
     features, cuts = np.full(most, LEAF, np.int32), np.zeros(most, np.int32)
     children, counts = np.zeros(most, np.int32), np.zeros((most, classes), np.int64)
     starts, ends = np.zeros(most, np.int64), np.full(most, len(rows))
+    met_at, present = np.full(data.width, -1), np.empty(data.width, np.int64)
     for row in rows:
         counts[0, codes[row]] += weights[row]
     node, nodes = 0, 1
     while node < nodes:
         start, end, total = starts[node], ends[node], counts[node]
         if total.max() < total.sum():
-            features[node], cuts[node] = _best_split(data, sample, start, end, total, every, tried)
-            if features[node] == LEAF:
-                present = _present_features(data, rows[start:end], every)
+            pool, drawn = every, tried
+            if len(data.row_starts) and (end - start) * tried < len(codes):
+                # A small node lacks most features, so draw only how many it would have met.
+                pool = present[: _list_features(data, rows[start:end], node, met_at, present)]
+                drawn = np.random.binomial(tried, len(pool) / data.width)  # noqa: NPY002
+            for count in (drawn, 0):
                 features[node], cuts[node] = _best_split(
-                    data, sample, start, end, total, present, 0
+                    data, sample, start, end, total, pool, count
                 )
+                if features[node] != LEAF or not count:
+                    break
         if features[node] != LEAF:
             middle = _part(data, sample, start, end, features[node], cuts[node])
             for row in rows[middle:end]:
@@ -90,15 +96,17 @@ def grow_tree(
     )
 
 
-@numba.njit(cache=True, nogil=True)
-def _present_features(data: Binned, rows: Array, every: Array) -> Array:
-    if not len(data.row_starts):
-        return every
-    found = set()
+@_inner
+def _list_features(data: Binned, rows: Array, node: int, met_at: Array, present: Array) -> int:
+    """Put the rows' distinct features in `present`, and return how many they are."""
+    count = 0
     for row in rows:
         for entry in range(data.row_starts[row], data.row_starts[row + 1]):
-            found.add(np.int64(data.row_features[entry]))
-    return np.array(list(found), np.int64)
+            feature = data.row_features[entry]
+            if met_at[feature] != node:
+                met_at[feature], present[count] = node, feature
+                count += 1
+    return count
 
 
 @_inner
@@ -222,7 +230,7 @@ def add_votes(
     votes: Array,
 ) -> None:
     """Tree by tree over blocks of rows, so that a tree stays in the processor's cache."""
-    size = max(1, min(_ROWS_AT_ONCE, 2**21 // width))
+    size = max(1, min(_ROWS_AT_ONCE, 2**15 // width))
     block = np.zeros((size, width), np.float32)
     for first in range(0, len(votes), size):
         rows = range(first, min(first + size, len(votes)))
@@ -233,8 +241,12 @@ def add_votes(
             for row in rows:
                 node = root
                 while features[node] != LEAF:
-                    right = block[row - first, features[node]] > thresholds[node]
-                    node = max(links[node] + right, node + 1)
+                    child = links[node]
+                    if block[row - first, features[node]] > thresholds[node]:
+                        child += 1
+                    if child <= node:
+                        raise ValueError("a tree of the saved model is damaged")
+                    node = child
                 for code in range(votes.shape[1]):
                     votes[row, code] += shares[links[node], code]
         for row in rows:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import shlex
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,11 +16,11 @@ import pandas as pd
 from absa_cli.config.experiment import Experiment, Setup
 from absa_cli.config.schema import Evaluation, TextSettings
 from absa_cli.datasets.corpus import Corpus
-from absa_cli.datasets.loading import load_corpus
+from absa_cli.datasets.loading import completed, load_corpus
 from absa_cli.evaluation.splits import Fold, families, make_folds
 from absa_cli.evaluation.summary import Design
 from absa_cli.models.imported import Imported
-from absa_cli.support.errors import AbsaError, listed, suggest
+from absa_cli.support.errors import AbsaError, MissingData, listed, suggest
 from absa_cli.support.files import PACKAGE
 from absa_cli.support.hashing import digest, versions_of
 from absa_cli.support.ragged import Array
@@ -94,8 +95,20 @@ def _plug_in_sources(learner: Learner) -> list[Path]:
 def make_plan(experiment: Experiment) -> Plan:
     try:
         return _plan(experiment)
+    except MissingData as error:
+        settings = " ".join(f"--set {shlex.quote(each)}" for each in sample_settings(experiment))
+        fix = f"{error.fix}\nTo try this config on the shipped sample, add: {settings}"
+        raise MissingData(error.message, fix).within(experiment.source) from None
     except AbsaError as error:
         raise error.within(experiment.source) from None
+
+
+def sample_settings(experiment: Experiment) -> list[str]:
+    """What to `--set` so that the shipped sample takes the place of the config's data."""
+    block = completed(experiment.first.dataset)
+    sample = "sample_ro" if block.language == "ro" else "sample_en"
+    usual = f"{{name: {sample}, unit: aspect}}" if block.unit == "aspect" else sample
+    return experiment.on_sample or [f"dataset={usual}"]
 
 
 def _plan(experiment: Experiment) -> Plan:

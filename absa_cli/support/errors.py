@@ -26,6 +26,10 @@ class MissingResource(AbsaError):
     """A data set, lexicon, tagger or library that isn't on this machine."""
 
 
+class MissingData(MissingResource):
+    """A catalogue data set, for which the shipped sample can stand in."""
+
+
 def suggest(name: object, valid: Iterable[str]) -> str:
     """The nearest valid name if one is near, else all of them."""
     names = list(valid)

@@ -4,8 +4,7 @@ import pytest
 
 import absa_cli
 from absa_cli.config.experiment import load_experiment
-from absa_cli.datasets.loading import completed, sample_setting
-from absa_cli.runs.planning import make_plan
+from absa_cli.runs.planning import make_plan, sample_settings
 from absa_cli.support.files import shipped
 
 CONFIGS = sorted(shipped("configs").glob("*.yaml"))
@@ -14,8 +13,7 @@ CONFIGS = sorted(shipped("configs").glob("*.yaml"))
 @pytest.mark.parametrize("config", CONFIGS, ids=lambda config: config.stem)
 def test_a_config_names_its_table_and_can_be_planned_on_the_sample(config):
     assert config.read_text(encoding="utf-8").startswith("# ")
-    setting = sample_setting(completed(load_experiment(config).first.dataset))
-    plan = make_plan(load_experiment(config, [setting]))
+    plan = make_plan(load_experiment(config, sample_settings(load_experiment(config))))
     assert all(variant.corpus.name.startswith("sample_") for variant in plan.variants.values())
 
 
