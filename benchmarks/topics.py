@@ -8,6 +8,7 @@ import pickle
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +45,8 @@ def _documents(file: Path) -> Any:
     return pickle.loads(file.read_bytes())  # written above, in a private folder
 
 
-def _result(seconds: float, tokens: int, sweeps: int = SWEEPS) -> dict[str, Any]:
-    work = tokens * sweeps
+def _result(seconds: float, tokens: int) -> dict[str, Any]:
+    work = tokens * SWEEPS
     return {"seconds": seconds, "work": work, "quality": f"{work / seconds / 1e6:.1f}M tokens/s"}
 
 
@@ -60,6 +61,18 @@ def ours(file: Path, name: str, options: dict[str, Any], aspects: int) -> dict[s
     for _ in range(SWEEPS):
         chain.sweep()
     return _result(time.process_time() - started, len(chain.state.words))
+
+
+def two_chains(file: Path, threads: int) -> dict[str, Any]:
+    from absa_cli.models.topics.sam import Sam
+
+    documents = _documents(file)
+    chains = [Sam(random_state=seed).first_chain(documents) for seed in range(2)]
+    chains[0].sweep()  # loads the compiled code
+    started = time.perf_counter()
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(lambda chain: [chain.sweep() for _ in range(SWEEPS)], chains))
+    return _result(time.perf_counter() - started, 2 * len(documents.sentences.ids))
 
 
 def whole_fit(file: Path, status: str) -> dict[str, Any]:
@@ -99,6 +112,8 @@ def comparisons() -> Iterator[Comparison]:
                 peers[aspects],
                 target,
             )
+        both, in_turn = (measure(two_chains, file, threads) for threads in (2, 1))
+        yield Comparison("two SAM chains on two threads", "one thread", both, in_turn, 1.5)
         for status in ("patterns", "sampled"):
             yield Comparison(
                 f"SAM {status}, whole fit of {SWEEPS} sweeps, 2 x {MEMORY_ASPECTS} topics "

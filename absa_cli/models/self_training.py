@@ -13,7 +13,14 @@ from absa_cli.config.schema import TextSettings
 from absa_cli.models.base import Classifier
 from absa_cli.models.topics.burstiness import burstiness
 from absa_cli.models.topics.sam import Sam
-from absa_cli.models.topics.seeds import SEEDS_HELP, Seeds, polarities, seed_resources
+from absa_cli.models.topics.seeds import (
+    SEEDS_HELP,
+    Seeds,
+    polarities,
+    seed_notes,
+    seed_resources,
+    unused_seeds,
+)
 from absa_cli.models.topics.state import SENTIMENTS
 from absa_cli.representations.counts import Counts, count_ngrams, most_frequent
 from absa_cli.representations.sentence_terms import NEGATED
@@ -69,6 +76,7 @@ class SelfTraining(Classifier):
 
     def fit(self, X: Documents, y: Any = None) -> Self:
         self.classes_, self.polarities_ = np.array(SENTIMENTS), polarities(self.seeds, X)
+        self.unused_seeds_ = unused_seeds(self.seeds, X)
         self.sam_ = self._fitted_sam(X) if self.start == "sam" else None
         first = self._first_scores(X)
         share = self.positive_share or np.mean(np.sign(first) + 1) / 2
@@ -96,6 +104,9 @@ class SelfTraining(Classifier):
     def artifacts(self) -> dict[str, pd.DataFrame]:
         weights = pd.Series(self.coefficients_ * self.scales_, self.features_, name="weight")
         return {"words": weights.sort_values().rename_axis("words").reset_index()}
+
+    def notes(self) -> dict[str, float | str]:
+        return seed_notes(self.polarities_, self.unused_seeds_)
 
     def _margins(self, features: Any, first: Array) -> Array:
         return features @ self.coefficients_ + self.first_weight_ * first + self.bias_

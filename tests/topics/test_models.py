@@ -130,9 +130,10 @@ def test_the_seed_decides_the_chain():
 
 def test_own_seeds_turn_the_sentiments_round():
     rows = reviews(80, 0)
-    seeds = {"positive": ["stale", "rude"], "negative": ["tasty", "polite"]}
-    predicted = Asum(aspects=2, sweeps=20, seeds=seeds).fit(prepared(rows)).predict(prepared(rows))
-    assert (predicted != rows["label"]).all()
+    seeds = {"positive": ["stale", "rude", "absent"], "negative": ["tasty", "polite", "very nice"]}
+    model = Asum(aspects=2, sweeps=20, seeds=seeds).fit(prepared(rows))
+    assert (model.predict(prepared(rows)) != rows["label"]).all()
+    assert "(absent, very nice)" in model.notes()["warning"]
 
 
 def test_lambda_favours_a_seeds_own_sentiment():

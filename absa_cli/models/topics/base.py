@@ -16,7 +16,14 @@ from absa_cli.models.topics import findings
 from absa_cli.models.topics.burstiness import burstiness
 from absa_cli.models.topics.chains import Chain, Numbered
 from absa_cli.models.topics.inference import Opinions, Units, batches, opinions_in
-from absa_cli.models.topics.seeds import SEEDS_HELP, Seeds, polarities, seed_resources
+from absa_cli.models.topics.seeds import (
+    SEEDS_HELP,
+    Seeds,
+    polarities,
+    seed_notes,
+    seed_resources,
+    unused_seeds,
+)
 from absa_cli.models.topics.state import SENTIMENTS, Priors, by_topic, make_priors
 from absa_cli.representations.counts import count_ngrams
 from absa_cli.representations.sentences import Documents
@@ -103,6 +110,7 @@ class TopicModel(Classifier):
         """Choose the terms, and start a chain over them."""
         self.classes_ = np.array(SENTIMENTS)
         self.terms_, self.polarities_ = X.sentences.vocabulary.to_numpy(), polarities(self.seeds, X)
+        self.unused_seeds_ = unused_seeds(self.seeds, X)
         if self.max_burstiness:
             even = burstiness(count_ngrams(X.texts)) <= self.max_burstiness
             kept = even | (self.polarities_ != 0)
@@ -181,6 +189,8 @@ class TopicModel(Classifier):
 
     def artifacts(self) -> dict[str, pd.DataFrame]:
         """Of the texts that it was fitted on, so a loaded model has none."""
+        if not hasattr(self, "_texts"):
+            return {}
         opinions = self.opinions(self._texts)
         return {
             "topics": findings.topic_table(self.top_, self.spellings_, opinions, self._texts),
@@ -193,13 +203,7 @@ class TopicModel(Classifier):
         return findings.reasons(self.opinions(X), self.top_, self.spellings_)
 
     def notes(self) -> dict[str, float | str]:
-        seeds = dict(zip(SENTIMENTS, (self.polarities_ < 0, self.polarities_ > 0), strict=True))
-        notes: dict[str, float | str] = {"terms": len(self.terms_)}
-        for side, found in seeds.items():
-            notes[f"{side}_seeds"] = int(found.sum())
-            if not found.any():
-                notes["warning"] = f"no {side} seed word is among the texts' terms"
-        return notes
+        return {"terms": len(self.terms_), **seed_notes(self.polarities_, self.unused_seeds_)}
 
 
 def numbered(documents: Documents) -> Numbered:

@@ -13,7 +13,7 @@ from absa_cli.config.schema import TextSettings
 from absa_cli.models.topics.state import SENTIMENTS
 from absa_cli.representations.sentence_terms import NEGATED
 from absa_cli.representations.sentences import Documents
-from absa_cli.support.errors import AbsaError, suggest
+from absa_cli.support.errors import AbsaError, listed, suggest
 from absa_cli.support.ragged import Array
 from absa_cli.support.resources import Resource
 from absa_cli.text import lexicons
@@ -93,8 +93,8 @@ def polarities(seeds: Seeds, documents: Documents) -> Array:
     for terms, sign in zip(documents.reading.terms_of(words), signs, strict=True):
         if len(terms) == 1:
             claims.setdefault(terms[0], set()).add(sign)
-    listed = {term: sum(signs) for term, signs in claims.items()}
-    known = {NEGATED + term: -sign for term, sign in listed.items()} | listed
+    given = {term: sum(signs) for term, signs in claims.items()}
+    known = {NEGATED + term: -sign for term, sign in given.items()} | given
     found = np.array([known.get(term, 0) for term in documents.sentences.vocabulary], np.int8)
     if not found.any():
         raise AbsaError(
@@ -102,3 +102,22 @@ def polarities(seeds: Seeds, documents: Documents) -> Array:
             "Check `dataset.language`, give `model.seeds`, or lower `representation.min_texts`.",
         )
     return found
+
+
+def unused_seeds(seeds: Seeds, documents: Documents) -> list[str]:
+    """The user's own seeds that aren't one term of the vocabulary."""
+    if not isinstance(seeds, dict):
+        return []
+    words, vocabulary = [*seeds["positive"], *seeds["negative"]], documents.sentences.vocabulary
+    read = zip(words, documents.reading.terms_of(words), strict=True)
+    return [word for word, terms in read if len(terms) != 1 or terms[0] not in vocabulary]
+
+
+def seed_notes(signs: Array, unused: list[str]) -> dict[str, float | str]:
+    """How many seeds a fit had, and a warning if some that were meant had no effect."""
+    counts = {"negative": int((signs < 0).sum()), "positive": int((signs > 0).sum())}
+    notes: dict[str, float | str] = {f"{side}_seeds": count for side, count in counts.items()}
+    problems = [f"no {side} seed is among the texts' terms" for side in counts if not counts[side]]
+    if unused:
+        problems.append(f"seeds that match no single term are ignored ({listed(unused)})")
+    return notes | ({"warning": "; ".join(problems)} if problems else {})

@@ -83,6 +83,7 @@ def make_state(
     width, size = len(priors.alpha), len(documents) - 1
     document_of = owners(sentences[documents])[opens_unit]
     word_counts = tally(words[from_phi], topics[from_phi], (len(priors.beta), width))
+    sums, mantissas, exponents = aligned_zeros((3, width), np.float32)
     return State(
         # Unsigned indices spare numba its test for negative ones.
         words.astype(np.uint32),
@@ -93,9 +94,11 @@ def make_state(
         tally(np.zeros(from_phi.sum(), int), topics[from_phi], (1, width))[0],
         tally(document_of, topics[opens_unit], (size, width)),
         tally(document_of, topics[opens_unit] % 2, (size, 2)),
-        np.count_nonzero(priors.alpha),
+        int(np.count_nonzero(priors.alpha)),
         np.random.SeedSequence(seed).generate_state(1, np.uint64),
-        *aligned_zeros((3, width), np.float32),
+        sums,
+        mantissas,
+        exponents,
         np.zeros(len(priors.beta), np.int32),
     )
 
