@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -31,7 +32,7 @@ TextColumn = Annotated[list[str] | None, typer.Option(help="The text's column; r
 LabelColumn = Annotated[str | None, typer.Option(help="The label's column.")]
 Encoding = Annotated[str | None, typer.Option(help="For a file that isn't Unicode: cp1252, say.")]
 Sheet = Annotated[str | None, typer.Option(help="Which sheet of a workbook.")]
-Language = Annotated[str | None, typer.Option(help="An ISO 639 code; guessed by default.")]
+Language = Annotated[str | None, typer.Option(help="The text's language, as an ISO 639 code.")]
 Trust = Annotated[bool, typer.Option("--trust", help="Let a saved model run its author's code.")]
 
 
@@ -233,6 +234,7 @@ def fetch(
 
 def main() -> None:
     """The one place where errors become a message and an exit code."""
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         app(prog_name="absa")
     except AbsaError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ from absa_cli.datasets.writers import write_chunks
 from absa_cli.evaluation.classification import SCORE
 from absa_cli.runs.folder import Run, open_run
 from absa_cli.runs.saving import SavedModel, load_model
-from absa_cli.support.errors import AbsaError, listed
+from absa_cli.support.errors import AbsaError, MissingResource, listed
 from absa_cli.tasks.learner import Part
 
 
@@ -75,6 +76,8 @@ class Applier:
         learner = self.model.learner
         part = Part(rows, learner.prepare(rows))
         found = _with_one_score(learner.predict(part).reset_index(drop=True))
+        if self.model.facts["task"] == "extraction" and "sentiment" not in found:
+            found = self._with_polarity(rows["text"], found)
         if not self.explain:
             return found
         if (reasons := learner.explain(part)) is None:
@@ -83,6 +86,19 @@ class Applier:
                 "Fuzzy-rough models give neighbours, and linear ones on TF-IDF or n-grams words.",
             )
         return pd.concat([found, reasons.reset_index(drop=True)], axis=1)
+
+    def _with_polarity(self, texts: pd.Series, found: pd.DataFrame) -> pd.DataFrame:
+        """Opinion words judge the terms of an extractor that doesn't. Terms are of use without."""
+        from absa_cli.tasks.mentions import with_lexicon_polarity
+
+        reason = "opinion words are known for English only; add a `sentiment` stage"
+        if self.model.facts["dataset"]["language"] == "en":
+            try:
+                return with_lexicon_polarity(texts, found)
+            except MissingResource as error:
+                reason = str(error)
+        warnings.warn(f"The terms come without polarity: {reason}", stacklevel=2)
+        return found
 
     def _rows(self, table: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
         """The model's input rows, and the position in `table` of each."""
