@@ -11,7 +11,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
 import joblib
 import psutil
-from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 from threadpoolctl import threadpool_limits
 
 from absa_cli.runs.fitting import Job, Outcome, run_job
@@ -103,6 +103,8 @@ def _start_worker(parent: int) -> None:
     """Leave Ctrl-C to the parent, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # stdout is for results
+    # A worker keeps a traced graph for each network, which loky would take for a leak.
+    process_executor._MAX_MEMORY_LEAK_SIZE = 2_000_000_000
 
     def watch() -> None:
         while os.getppid() == parent:
