@@ -90,7 +90,7 @@ def our_accuracy_after_the_plain_batches(case: Case) -> str:
     from absa_cli.models.networks.engine import engine_with
 
     X, codes, batches, scored, architecture = _task(case)
-    with engine_with(architecture, architecture.keras_model().get_weights()) as engine:
+    with engine_with(architecture, architecture.first_weights()) as engine:
         engine.train_epoch(X, codes, batches, learning_rate=0.001)
         return _accuracy(engine.logits(X[scored]).argmax(axis=1), codes[scored])
 

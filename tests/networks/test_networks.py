@@ -69,6 +69,13 @@ def test_output_equals_plain_keras_at_the_papers_sizes(name):
     np.testing.assert_allclose(model.class_scores(X), plain_scores(model, X), atol=1e-5, rtol=0)
 
 
+def test_first_weights_are_those_of_the_keras_model():
+    architecture = network("lstm").architecture(WORDS, LENGTH, CLASSES)
+    expected = architecture.keras_model(seed=3).get_weights()
+    for ours, theirs in zip(architecture.first_weights(seed=3), expected, strict=True):
+        np.testing.assert_array_equal(ours, theirs)
+
+
 def test_a_filter_may_be_wider_than_the_longest_text():
     model = with_random_weights(network("cnn"), max_length=3)
     X, _ = texts([0, 1, 2, 3], max_length=3)

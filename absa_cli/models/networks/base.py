@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from absa_cli.models.networks.encoder import Encoder
     from absa_cli.models.networks.engine import Architecture, Engine
 
-FRAMEWORK_BYTES = 900_000_000
+FRAMEWORK_BYTES = 1_100_000_000
 # Per embedding dimension: the table at its usual size, its two moments, and passing copies.
 DIMENSION_BYTES = 16_384 * 4 * 12
 
@@ -73,8 +73,7 @@ class Network(Classifier):
 
         self.sizes_ = X.vocabulary_size, X.max_length, len(self.classes_)
         architecture = self.architecture(*self.sizes_)
-        first_weights = architecture.keras_model(self.random_state).get_weights()
-        with engine_with(architecture, first_weights) as engine:
+        with engine_with(architecture, architecture.first_weights(self.random_state)) as engine:
             self._train(engine, X, codes)
         if not all(np.isfinite(weight).all() for weight in self.layer_weights_):
             raise AbsaError("the network's training diverged", "Lower `model.learning_rate`.")

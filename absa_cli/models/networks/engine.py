@@ -56,6 +56,12 @@ class Architecture:
             ]
         )
 
+    def first_weights(self, seed: int = 0) -> list[Array]:
+        """Those of `keras_model`. A discarded model lingers in memory, so this one has no table."""
+        model = replace(self, vocabulary=1).keras_model(seed)
+        table = model.layers[0].embeddings_initializer((self.vocabulary, self.embedding))
+        return [table.numpy(), *model.get_weights()[1:]]
+
 
 class Engine:
     """The table's last row belongs to no word: it fills batches up to a size met before."""
