@@ -2,9 +2,10 @@
 # Its Amazon reviews have no gold aspects, so SemEval-2014 stands in.
 title: Aspect extraction by CAC
 task: extraction
-evaluation: {protocol: holdout, metric: noun_accuracy, inner_folds: 3}
+# Chosen by accuracy over nouns, the threshold would reward finding almost nothing.
+evaluation: {protocol: holdout, metric: span_f1, inner_folds: 3}
 variants:
-  cac: {model: cac, tune: {model.threshold: [0.7, 0.8, 0.9, 1.0, 1.2]}}
+  cac: {model: cac, tune: {model.threshold: [0.8, 0.9, 1.0, 1.1, 1.5]}}
   frequency: {model: frequency}
   kbae: {model: kbae}
 grid:

@@ -11,7 +11,7 @@ from absa_cli.support.ragged import Array
 CONFIDENCE = 0.95
 SIDES = ("positive", "negative")
 STRONG, WEAK, BEHIND = "strong", "weak", "weaker than elsewhere"
-DIVIDED, UNCLEAR = "divided", "unclear"
+DIVIDED, LIKED, UNCLEAR = "divided", "mostly liked", "unclear"
 FEWEST_OPINIONS = 5  # for a verdict
 
 
@@ -56,6 +56,7 @@ def opinion_shares(by_review: pd.DataFrame) -> pd.DataFrame:
         BEHIND: behind,
         STRONG: table["positive_low"] > 2 / 3,
         DIVIDED: table["negative_low"] > 1 / 4,
+        LIKED: table["positive_low"] > 1 / 2,
     }
     table["verdict"] = np.select(list(tests.values()), list(tests), UNCLEAR)
     return table.sort_values(["group", "mentions"], ascending=[True, False], ignore_index=True)

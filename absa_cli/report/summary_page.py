@@ -9,13 +9,21 @@ from typing import Any
 
 import pandas as pd
 
-from absa_cli.evaluation.opinion_shares import BEHIND, CONFIDENCE, DIVIDED, SIDES, STRONG, WEAK
+from absa_cli.evaluation.opinion_shares import (
+    BEHIND,
+    CONFIDENCE,
+    DIVIDED,
+    LIKED,
+    SIDES,
+    STRONG,
+    WEAK,
+)
 from absa_cli.report.document import Block, Cell, Column, Heading, Paragraph, Table
 from absa_cli.report.score_tables import ABSENT
 from absa_cli.report.sections.aspects import opinion_chart
 
 _TOP = {"overall": 20, "group": 8}  # weak aspects are shown too, however far down they rank
-_VERDICTS = (STRONG, WEAK, BEHIND, DIVIDED)
+_VERDICTS = (STRONG, LIKED, DIVIDED, BEHIND, WEAK)
 _MOST_WEAK = 8
 _NAMED = 5
 _JUDGED_SHARE = 0.15
@@ -71,10 +79,10 @@ def _key(summary: Summary) -> list[str]:
         f"Aspects that fewer than {_reviews(summary.min_mentions)} mention are left out."
     )
     verdicts = [
-        "Strong: the whole interval of “for” lies above two thirds.",
+        "Strong: the whole interval of “for” lies above two thirds. Mostly liked: above half.",
         "Weak: that of “against” lies above half.",
-        "Divided: it lies above a quarter.",
-        "Unclear: too few opinions to tell, or between these limits.",
+        "Divided: above a quarter.",
+        "Unclear: too few opinions to tell.",
         "Among so many aspects, a few verdicts will be flukes.",
     ]
     if summary.by:

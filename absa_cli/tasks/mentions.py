@@ -33,8 +33,9 @@ _OF_PRICE = frozenset(
     {"expensive", "overpriced", "pricey", "pricy", "costly", "costlier"}
     | {"affordable", "inexpensive", "economical"}
 )
-# Nouns on the list of praise are no aspects ("a delight", "heaven"), but for these.
+# Nouns that are opinions ("a delight", "a waste") are no aspects, but for these.
 _ALSO_ASPECTS = frozenset({"support", "variety", "comfort", "cleanliness", "clarity", "ease"})
+_ALSO_ASPECTS |= {"smell", "noise", "delay", "lag", "plot", "shake", "lemon", "desert"}
 
 
 def find_terms(
@@ -80,8 +81,7 @@ def _without_labels(rows: pd.DataFrame) -> pd.DataFrame:
     _fetch(model.resources(_ENGLISH))
     X = AnnotatedText().prepare(rows, _ENGLISH)
     found = model.fit(X, None).extract(X)
-    praise = [word for word, sign in opinion_lexicon().items() if sign > 0]
-    found = found[~found["aspect"].isin(set(praise) - _ALSO_ASPECTS)]
+    found = found[~found["aspect"].isin(opinion_lexicon().keys() - _ALSO_ASPECTS)]
     return pd.concat([found, _price_opinions(X.annotations)], ignore_index=True)
 
 

@@ -63,7 +63,7 @@ def test_verdicts_need_evidence():
         "weak",
         "unclear",
         "weaker than elsewhere",
-        "unclear",
+        "mostly liked",
     ]
     assert table.loc["a", "negative_elsewhere"] == pytest.approx(24 / 70)
     assert shares(a="+" * 60 + "-" * 40).loc["a", "verdict"] == "divided"

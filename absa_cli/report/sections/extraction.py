@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from absa_cli.report.charts import comparison_chart
-from absa_cli.report.document import Block
+from absa_cli.report.document import Block, Paragraph
 from absa_cli.report.score_tables import Indicator, score_table
 from absa_cli.runs.folder import Run
 
@@ -36,7 +36,10 @@ def results(run: Run, variants: list[str]) -> list[Block]:
         + (f" Both are means over {len(groups)} groups." if len(groups) > 1 else ""),
     ]
     if "noun_accuracy" in metrics:
-        notes.append("A noun is right if it lies in both a gold and a found term, or in neither.")
+        notes.append(
+            "A noun is right if it lies in both a gold and a found term, or in neither, so even "
+            "finding nothing scores well."
+        )
     if "polarity_accuracy" in metrics:
         notes.append(
             "Polarity is the accuracy on the positive and negative gold terms that a model found, "
@@ -44,6 +47,11 @@ def results(run: Run, variants: list[str]) -> list[Block]:
         )
     title = f"{run.data_of(variants[0])['name']}: aspect terms"
     blocks: list[Block] = [score_table(run, variants, title, _INDICATORS, notes)]
+    blocks += [
+        Paragraph(f"{name} finds none of the gold terms.", warning=True)
+        for name in variants
+        if (recall := run.score(name, "dist_recall")) is not None and recall["mean"] == 0
+    ]
     headline = [each for each in HEADLINE if each.metric in metrics]
     if 1 < len(groups) <= _MOST_GROUPS:
         by_group = [
