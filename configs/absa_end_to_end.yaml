@@ -1,6 +1,5 @@
 # Terms and their polarity from raw text, as one saved model: a table of end-to-end scores, where
-# span and polarity must both be right. With the transformers extra, polarity is better with
-#   --set 'representation={name: transformer, pooling: term}'
+# span and polarity must both be right. Either stage takes any model of its task.
 title: Aspect terms and polarity, end to end
 task: pipeline
 dataset: semeval14_restaurants

@@ -55,7 +55,7 @@ def neighbour_table(predictor: Predictor, part: Part) -> pd.DataFrame:
     examples = pd.DataFrame(predictor.examples_).iloc[nearest.ravel()].add_prefix("neighbour_")
     row, rank = np.indices(nearest.shape).reshape(2, -1)
     table = examples.reset_index(drop=True)
-    return table.assign(row=row, rank=rank + 1, similarity=similarities.ravel())
+    return table.assign(row=row, rank=rank + 1, similarity=similarities.ravel().round(6))
 
 
 def neighbour_artifacts(
