@@ -7,7 +7,7 @@ import pandas as pd
 
 from absa_cli.evaluation.classification import classification_scorer
 from absa_cli.evaluation.scores import Key, Scorer, Scores
-from absa_cli.evaluation.terms import _ratios
+from absa_cli.evaluation.terms import ratios
 from absa_cli.support.ragged import Array
 
 SYSTEMS = (1, 2, 3)
@@ -75,7 +75,7 @@ def end_to_end_scorer(table: pd.DataFrame) -> Scorer:
         overall, by_stage = {}, {}
         for name, lines in stages.items():
             sums = kinds[:, lines] @ weights[lines]
-            for part, value in _ratios(*sums[:3]).items():
+            for part, value in ratios(*sums[:3]).items():
                 if name in (first, last):
                     overall[Key(f"{'span' if name == first else 'joint'}_{part}")] = float(value)
                 if name not in (first, last):
