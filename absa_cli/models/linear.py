@@ -68,7 +68,7 @@ class LogisticRegression(LinearClassifier):
 
         if sparse.issparse(X) and len(self.classes_) == 2:
             # liblinear's primal solver draws no random numbers, so threads can share it.
-            return Solver(solver="liblinear")
+            return Solver(solver="liblinear", tol=1e-3)
         few = X.shape[1] * len(self.classes_) <= 300
         return Solver(solver="newton-cholesky" if few else "newton-cg")
 
