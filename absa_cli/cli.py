@@ -34,6 +34,8 @@ LabelColumn = Annotated[str | None, typer.Option(help="The label's column.")]
 Encoding = Annotated[str | None, typer.Option(help="For a file that isn't Unicode: cp1252, say.")]
 Sheet = Annotated[str | None, typer.Option(help="Which sheet of a workbook.")]
 Language = Annotated[str | None, typer.Option(help="The text's language, as an ISO 639 code.")]
+Quotes = Annotated[bool, typer.Option(help="Whether a CSV or TSV file quotes its cells.")]
+UnusedLabel = Annotated[str | None, typer.Option(help="A label column, which is never read.")]
 Trust = Annotated[bool, typer.Option("--trust", help="Let a saved model run its author's code.")]
 
 
@@ -81,13 +83,14 @@ def evaluate(
     label_column: LabelColumn = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
+    quotes: Quotes = True,
     trust: Trust = False,
 ) -> None:
     """Score a run again, on other data, or against a baseline; or any system's output."""
     if bool(run) == bool(predictions) or sum(map(bool, (data, against, predictions))) > 1:
         raise AbsaError("give RUN, RUN --data, RUN --against or --predictions: one of the four")
-    if ((metric or tolerance) and not against) or ((text_column or label_column) and not data):
-        raise AbsaError("--metric and --tolerance need --against, and the columns need --data")
+    if ((metric or tolerance) and not against) or (text_column and not data):
+        raise AbsaError("--metric and --tolerance need --against, and --text-column needs --data")
     from absa_cli.report import building, terminal
 
     if run and against:
@@ -96,12 +99,11 @@ def evaluate(
         verdict = compare(run, against, metric or [], parse_tolerances(tolerance or []))
         terminal.show(verdict.blocks())
         raise typer.Exit(0 if verdict.passed else 1)
-    reading = dict(encoding=encoding, sheet=sheet)
+    reading = dict(encoding=encoding, sheet=sheet, quotes=quotes, label_column=label_column)
     if predictions:
         scored = absa_cli.evaluate_predictions(predictions, **reading)
     else:
-        columns = dict(text_column=text_column, label_column=label_column)
-        scored = absa_cli.evaluate(run, data, trust=trust, **columns, **reading)
+        scored = absa_cli.evaluate(run, data, trust=trust, text_column=text_column, **reading)
     terminal.show(building.results(scored))
     raise typer.Exit(1 if scored.failures else 0)
 
@@ -133,9 +135,11 @@ def predict(
         bool, typer.Option("--explain", help="Add neighbours, or the weightiest words.")
     ] = False,
     text_column: TextColumn = None,
+    label_column: UnusedLabel = None,
     term_column: Annotated[str | None, typer.Option(help="The aspect term's column.")] = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
+    quotes: Quotes = True,
     trust: Trust = False,
 ) -> None:
     """Apply a run's saved model to unlabelled text."""
@@ -143,15 +147,17 @@ def predict(
         raise AbsaError("give either FILE or --text; --term goes with --text")
     if file:
         columns = dict(text_column=text_column, term_column=term_column)
-        reading = dict(encoding=encoding, sheet=sheet)
+        reading = dict(encoding=encoding, sheet=sheet, quotes=quotes, label_column=label_column)
         rows = absa_cli.predict_file(
             run, file, out, explain=explain, trust=trust, **columns, **reading
         )
     else:
         import pandas as pd
 
+        from absa_cli.commands.inputs import refuse_overwriting
         from absa_cli.datasets.writers import write_chunks
 
+        refuse_overwriting(out)
         table = pd.DataFrame({"text": text, **({"term": term} if term else {})})
         rows = write_chunks([absa_cli.predict(run, table, explain=explain, trust=trust)], out)
     if out:
@@ -170,6 +176,7 @@ def summarize(
         int | None, typer.Option(min=1, help="Leave out aspects that fewer reviews mention.")
     ] = None,
     text_column: TextColumn = None,
+    label_column: UnusedLabel = None,
     language: Language = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -177,7 +184,7 @@ def summarize(
 ) -> None:
     """What the reviews praise and fault, by aspect. Needs no labels."""
     given = dict(by=by, run=run, out=out, min_mentions=min_mentions, text_column=text_column)
-    given |= dict(language=language, encoding=encoding, sheet=sheet)
+    given |= dict(label_column=label_column, language=language, encoding=encoding, sheet=sheet)
     absa_cli.summarize(file, trust=trust, show=True, **{k: v for k, v in given.items() if v})
 
 

@@ -87,6 +87,11 @@ def compare(
         expected = wanted.to_frame(index=False, name=_KEY).drop_duplicates().merge(expected, "left")
     if expected.empty:
         raise AbsaError(f"{against}: it has no overall score to compare with")
+    unlisted = [name for name in opened.failures if name not in set(expected["variant"])]
+    failed = pd.DataFrame(
+        {"variant": unlisted, "group": "", "metric": opened.record["metric"], "label": ""}
+    )
+    expected = pd.concat([expected, failed]) if unlisted else expected
     table = expected[[*_KEY, "baseline"]].merge(now[[*_KEY, "mean"]], "left", on=_KEY)
     table = table.rename(columns={"mean": "now"}).astype({"now": float})
     tolerances = _tolerances(tolerance, set(table["metric"]))

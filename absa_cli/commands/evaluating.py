@@ -36,7 +36,18 @@ from absa_cli.tasks.base import judged, task_named
 from absa_cli.tasks.learner import Part
 
 # Keys of the training data's block that say nothing about another file.
-_NOT_CARRIED = ("name", "format", "encoding", "sheet", "split", "id", "where", "limit", "balance")
+_NOT_CARRIED = (
+    "name",
+    "format",
+    "encoding",
+    "sheet",
+    "quotes",
+    "split",
+    "id",
+    "where",
+    "limit",
+    "balance",
+)
 
 
 def evaluate(
@@ -47,6 +58,7 @@ def evaluate(
     label_column: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    quotes: bool = True,
     trust: bool = False,
 ) -> Run:
     """Score a run's stored predictions again or, with `data`, its saved model. Writes nothing."""
@@ -55,7 +67,7 @@ def evaluate(
         return rescored(opened)
     model = load_model(opened.folder, trust)
     given = dict(text=column_list(text_column), label=label_column, encoding=encoding, sheet=sheet)
-    corpus = _other_corpus(model, data, {key: value for key, value in given.items() if value})
+    corpus = _other_corpus(model, data, {k: v for k, v in given.items() if v} | {"quotes": quotes})
     task, name = task_named(model.facts["task"]), model.facts["variant"]
     rows = with_fields(corpus.rows, len(model.facts["dataset"]["text"] or ["text"]))
     predictions = judged(task, model.learner, Part(rows, model.learner.prepare(inputs_of(rows))))
@@ -123,34 +135,39 @@ def _with_present_columns(block: dict[str, Any], given: dict[str, Any]) -> dict[
 
 
 def evaluate_predictions(
-    file: str | Path, *, encoding: str | None = None, sheet: str | None = None
+    file: str | Path,
+    *,
+    label_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    quotes: bool = True,
 ) -> Run:
     """Score a table with `gold` and `predicted`, and perhaps `review` and `score:CLASS`."""
-    path = Path(file)
-    table = read_table(path, Reading(encoding=encoding, sheet=sheet, wanted=["gold", "predicted"]))
+    path, gold = Path(file), label_column or "gold"
+    table = read_table(path, Reading(None, encoding, sheet, quotes, [gold, "predicted"]))
     try:
-        predictions, audit = _read_predictions(table)
+        predictions, audit = _read_predictions(table, gold)
     except AbsaError as error:
         raise error.within(path) from None
     rows = pd.DataFrame({"text": predictions["id"], "label": predictions["gold"], "part": ""})
     classes = natural_order(predictions["gold"].unique())
     facts = Corpus(path.name, "any language", "row", rows, classes, audit).summary()
+    facts["never_gold"] = natural_order(set(predictions["predicted"]) - {"", *classes})
     record = {"title": path.name, "task": "classification", "metric": "accuracy"}
     return _scored_once(
         path.parent, record, Design(), path.stem, {"config": {}}, predictions, facts
     )
 
 
-def _read_predictions(table: pd.DataFrame) -> tuple[pd.DataFrame, Audit]:
+def _read_predictions(table: pd.DataFrame, gold_column: str) -> tuple[pd.DataFrame, Audit]:
     for name in ("variant", "repeat"):
         if has_column(table, name) and find_column(table, name, name).nunique() > 1:
             raise AbsaError(
                 f"it mixes several values of '{name}', which one score would hide",
                 "For a run's own predictions, use `absa evaluate RUN`.",
             )
-    columns = {
-        n: column_labels(find_column(table, n, "--predictions")) for n in ("gold", "predicted")
-    }
+    names = {"gold": gold_column, "predicted": "predicted"}
+    columns = {k: column_labels(find_column(table, n, "--predictions")) for k, n in names.items()}
     result = pd.DataFrame(columns).assign(id=[str(n) for n in range(len(table))], group="")
     result["review"] = result["id"]
     if has_column(table, "review"):

@@ -11,6 +11,7 @@ import pandas as pd
 from absa_cli.datasets.cells import column_text, find_column, header_key
 from absa_cli.datasets.readers import Reading, read_table
 from absa_cli.datasets.rows import text_columns
+from absa_cli.runs.folder import RESULT_FILES, read_record
 from absa_cli.support.errors import AbsaError, listed
 
 _TEXT_NAMES = re.compile(r"text|review|content|comment|body|sentence|tweet|feedback|opinion")
@@ -19,6 +20,16 @@ _ROWS_TO_JUDGE = 2000
 
 def column_list(names: str | Sequence[str] | None) -> list[str]:
     return [names] if isinstance(names, str) else list(names or [])
+
+
+def refuse_overwriting(out: str | Path | None, *inputs: str | Path | None) -> None:
+    """`--out` may replace a file, but not what is being read, nor a run's results."""
+    if not (out and Path(out).exists()):
+        return
+    if any(each and Path(each).exists() and Path(out).samefile(each) for each in inputs):
+        raise AbsaError(f"--out: {out} is the input", "Choose another name.")
+    if Path(out).name in RESULT_FILES and read_record(Path(out).parent):
+        raise AbsaError(f"--out: {out} holds a run's results", "Choose another name.")
 
 
 def usable_columns(table: pd.DataFrame) -> dict[str, pd.Series]:
@@ -54,12 +65,14 @@ def read_texts(
     text_column: str | Sequence[str] | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    label_column: str | None = None,
 ) -> tuple[pd.DataFrame, pd.Series, list[str]]:
     """The file's table, each row's text, and the columns that the text came from."""
     names = column_list(text_column)
     table = read_table(Path(path), Reading(encoding=encoding, sheet=sheet, wanted=names))
     try:
-        names = names or [guess_text_column(table)]
+        labels = [find_column(table, label_column, "--label-column").name] if label_column else []
+        names = names or [guess_text_column(table.drop(columns=labels))]
         for name in names:
             find_column(table, name, "--text-column")
         return table, text_columns(table, names)["text"], names

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from absa_cli.commands.inputs import column_list
+from absa_cli.commands.inputs import column_list, refuse_overwriting
 from absa_cli.config.schema import Dataset
 from absa_cli.datasets import aspects
 from absa_cli.datasets.cells import column_text, find_column, has_column, header_key
@@ -188,20 +188,22 @@ def predict_file(
     term_column: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    quotes: bool = True,
+    label_column: str | None = None,
     explain: bool = False,
     trust: bool = False,
 ) -> int:
     """Stream a file through the model to `out`, or as CSV to stdout. Returns the rows written."""
     path = Path(file)
-    if out and Path(out).exists() and path.exists() and Path(out).samefile(path):
-        raise AbsaError(f"--out: {out} is the input", "Choose another name.")
+    refuse_overwriting(out, path)
     applier = Applier.load(run, text_column, term_column, explain, trust)
     wanted = applier.text_column or [*applier.trained_columns, "text"]
-    quotes = applier.model.facts["dataset"]["quotes"]
 
     def labelled() -> Iterator[pd.DataFrame]:
         for chunk in read_chunks(path, Reading(None, encoding, sheet, quotes, wanted)):
             try:
+                if label_column:
+                    find_column(chunk, label_column, "--label-column")
                 yield applier(chunk)
             except AbsaError as error:
                 raise error.within(path) from None

@@ -40,7 +40,7 @@ def init(
     target = Path(out or f"{Path(file).stem}.yaml")
     if target.exists():
         raise AbsaError(f"{target}: it exists already", "Choose another name with --out.")
-    table, texts, names = read_texts(file, text_column, encoding, sheet)
+    table, texts, names = read_texts(file, text_column, encoding, sheet, label_column)
     guessed = language or guess_language(texts)
     if guessed is None:
         raise AbsaError(f"{file}: cannot tell its language", "Give its code with --language.")

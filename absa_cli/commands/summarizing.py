@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from absa_cli.commands.inputs import read_texts
+from absa_cli.commands.inputs import read_texts, refuse_overwriting
 from absa_cli.config.schema import Dataset, TextSettings, validated
 from absa_cli.datasets.cells import column_text, find_column, natural_order
 from absa_cli.datasets.corpus import Audit
@@ -38,6 +38,7 @@ def summarize(
     run: str | Path | Run | None = None,
     out: str | Path | None = None,
     text_column: str | Sequence[str] | None = None,
+    label_column: str | None = None,
     language: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -54,7 +55,7 @@ def summarize(
     folder = run and (run if isinstance(run, Run) else open_run(run)).folder
     model = load_model(folder, trust) if folder else None
     language = _language(language, model)
-    table, texts, columns = read_texts(path, text_column, encoding, sheet)
+    table, texts, columns = read_texts(path, text_column, encoding, sheet, label_column)
     audit = Audit()
     try:
         rows = _rows(table, texts, by, audit)
@@ -102,8 +103,7 @@ def _check_options(path: Path, out: Path | None, min_mentions: int) -> None:
         raise AbsaError("--min-mentions: expected 1 or more")
     if out and out.suffix.lower() not in _SUFFIXES:
         raise AbsaError(f"--out: cannot write {out.name}", f"End it in {listed(_SUFFIXES)}.")
-    if out and out.exists() and path.exists() and out.samefile(path):
-        raise AbsaError(f"--out: {out} is the input", "Choose another name.")
+    refuse_overwriting(out, path)
 
 
 def _language(given: str | None, model: SavedModel | None) -> str:

@@ -95,6 +95,9 @@ def load_experiment(config: str | Path | Mapping[str, Any], settings: Settings =
 def _expand(config: Any, fixed: layers.Overrides, name: str, source: str) -> Experiment:
     if not isinstance(config, dict):
         raise AbsaError("expected keys and values", "`absa init FILE` writes a starter config.")
+    for key in ("grid", "tune"):
+        if not isinstance(config.get(key) or {}, dict):
+            raise AbsaError(f"{key}: expected dotted keys, each with a list of values")
     run_wide = {key: fixed[key] for key in fixed if key.split(".")[0] in _RUN_WIDE}
     fixed = {key: value for key, value in fixed.items() if key not in run_wide}
     config = _with_run_wide(config, run_wide)
@@ -104,28 +107,39 @@ def _expand(config: Any, fixed: layers.Overrides, name: str, source: str) -> Exp
     grid = layers.combinations(_unpinned(config.get("grid") or {}, fixed, "grid"), "grid")
     layers.refuse_too_many(len(named) * len(grid), "grid")
 
-    drafts, axes = {}, []
+    drafts: dict[str, tuple[Any, Any]] = {}
+    axes = {}
     for variant, changes in named.items():
+        left = _unpinned(changes or {}, fixed, f"variants.{variant}")
+        # Once `--set` has overruled a variant, its own name would no longer be true.
+        variant = str(variant) if len(left) == len(changes or {}) else layers.name_of(left)
         for cell in grid:
-            axes.append({**({"variant": str(variant)} if variant != "" else {}), **cell.names})
-            unpinned = _unpinned(changes or {}, fixed, f"variants.{variant}")
-            drafts["/".join(axes[-1].values())] = unpinned, cell.values
-    if len(drafts) < len(axes):
-        raise AbsaError("two variants get the same name", "Leave `/` out of their names.")
+            layers.refuse_false_names(cell, [str(key) for key in (*left, *fixed)])
+            parts = {**({"variant": variant} if variant else {}), **cell.names}
+            label = "/".join(parts.values())
+            if drafts.setdefault(label, (left, cell.values)) != (left, cell.values):
+                raise AbsaError(f"two variants get the name '{label}'", "Rename one of them.")
+            axes[label] = parts
     setups = {}
     for variant, chosen in _with_fixed(config, drafts, fixed).items():
         if chosen.get("tune") and "tune" not in fixed:
             chosen["tune"] = _unpinned(chosen["tune"], fixed, "tune")
         setup = _resolve(chosen)
-        setups[variant or _default_name(setup)] = setup
+        varied = {layers.subject(key) for layer in drafts[variant] for key in layer}
+        if both := varied & {layers.subject(key) for key in chosen.get("tune") or {}}:
+            raise AbsaError(f"tune.{min(both)}: the grid or a variant sets it too", "Keep one.")
+        label = variant or _default_name(setup)
+        setups[label + "'" * (not variant and label in drafts)] = setup
     save = str(config.get("save", "best"))
+    if fixed and "save" not in run_wide and save not in ("none", *setups):
+        save = "best"  # `--set` has taken the named variant away
     if save not in ("best", "none", *setups):
         raise AbsaError(f"save: no variant '{save}'", suggest(save, ["best", "none", *setups]))
     name = str(config.get("name") or name)
     title = str(config.get("title") or name)
     if not isinstance(on_sample := config.get("on_sample", []), list):
         raise AbsaError("on_sample: expected a list of KEY=VALUE settings")
-    named_axes = dict(zip(setups, axes, strict=True))
+    named_axes = dict(zip(setups, axes.values(), strict=True))
     return Experiment(name, title, source, setups, named_axes, save, list(map(str, on_sample)))
 
 
@@ -173,7 +187,7 @@ def _takes(config: dict[str, Any], key: str) -> bool:
     task, model = config.get("task", "classification"), config.get("model")
     if block != "model" or not option or task not in registry.PLUG_IN_KINDS:
         return True
-    name = as_block(model, "model").get("name")
+    name = str(as_block(model, "model").get("name"))
     if name == "import" or name not in registry.entries(task):
         return True
     return option in ("name", *(field.name for field in options_of(registry.load(task, name))))

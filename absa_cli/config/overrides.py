@@ -76,10 +76,16 @@ def _with_shared_options(old: Any, new: Any) -> Any:
     return new
 
 
+def subject(key: object) -> str:
+    """`model.name` chooses the same thing as `model`."""
+    block, _, leaf = str(key).rpartition(".")
+    return block if leaf in _SELF_NAMING_KEYS and block.endswith(_NAMED_BLOCKS) else str(key)
+
+
 def pins(fixed: Mapping[str, Any], key: str) -> bool:
     """Whether one of the `--set` keys decides `key`, so that nothing may vary it."""
     for set_key, value in fixed.items():
-        if key == set_key:
+        if subject(key) == subject(set_key):
             return True
         if key.startswith(set_key + "."):
             inner = key.removeprefix(set_key + ".").split(".")[0]
@@ -125,6 +131,21 @@ def _named_values(key: str, values: Any, place: str) -> dict[str, Any]:
             "Write the axis as a mapping of names to values.",
         )
     return dict(zip(names, values, strict=True))
+
+
+def name_of(changes: Overrides) -> str:
+    return "+".join(_value_name(key, value) for key, value in changes.items())
+
+
+def refuse_false_names(cell: Combination, keys: Iterable[str]) -> None:
+    """A name such as `knn+k=5` must not outlive an override of `k`."""
+    for axis, name in cell.names.items():
+        for key in keys:
+            if f"+{key.removeprefix(f'{axis}.')}=" in f"+{name}" and key.startswith(f"{axis}."):
+                raise AbsaError(
+                    f"{key}: it would overrule the grid's value {name}",
+                    f"Make `{key}` an axis of its own, or set `{axis}` whole.",
+                )
 
 
 def _value_name(key: str, value: Any) -> str:

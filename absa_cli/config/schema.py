@@ -139,7 +139,7 @@ class Evaluation(Block):
     """How variants are scored."""
 
     protocol: Literal["cv", "holdout", "all", "leave_group_out"] | None = key(
-        None, "By default `holdout` with `dataset.test`, `all` for label-free models, else `cv`."
+        None, "By default `holdout` with your `test` or `split`, `all` if label-free, else `cv`."
     )
     folds: int = key(5, "Folds of `cv`.", ge=2, le=1000)
     repeats: int = key(1, "Repeats of `cv`; seeds under `all`.", ge=1, le=1000)
@@ -156,7 +156,7 @@ class Evaluation(Block):
 class TextSettings(Block):
     """Everything that decides how a text is read."""
 
-    language: str = "en"
+    language: Language = "en"
     preprocess: Preprocess = Preprocess()
     annotate: Annotate = Annotate()
 

@@ -74,6 +74,8 @@ def parse_yaml(source: str | bytes, folder: Path = Path()) -> Any:
         raise AbsaError(f"line {line}: not valid YAML: {error.problem}", fix) from None
     except yaml.reader.ReaderError as error:
         raise AbsaError(f"not readable: {error.reason}", "Save the file as UTF-8.") from None
+    except (ValueError, KeyError) as error:
+        raise AbsaError(f"a tagged value isn't valid: {error}") from None
     except RecursionError:
         raise AbsaError("the YAML is nested too deeply") from None
 

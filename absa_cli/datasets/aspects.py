@@ -40,15 +40,19 @@ def read_aspects(
             "Name the column of terms in `dataset.term`, or give each row a list `aspects`.",
         )
     given = _from_term_column(table, block) if block.term else _from_list_column(table)
-    result = []
+    result: list[list[Aspect]] = []
+    placed: list[Aspect] = []
+    previous = None
     for number, text, aspects in zip(table.index, texts.tolist(), given, strict=True):
-        placed: list[Aspect] = []
+        # With a row per aspect, a text goes on over the rows that repeat it.
+        placed, previous = placed if block.term and text == previous else [], text
+        first = len(placed)
         for aspect in aspects:
             try:
                 placed.append(_placed(aspect, text, placed, audit))
             except (TypeError, ValueError):
                 raise AbsaError(f"row {number}: an aspect's start isn't a whole number") from None
-        result.append(placed)
+        result.append(placed[first:])
     return result
 
 
@@ -97,8 +101,9 @@ def _placed(aspect: Aspect, text: str, earlier: list[Aspect], audit: Audit) -> A
         audit.notes["terms without offsets that occur more than once, taken in order"] += (
             len(spans) > 1
         )
-        taken = {each["start"] for each in earlier if each["term"].lower() == term.lower()}
-        start, end = next((span for span in spans if span[0] not in taken), spans[0])
+        start, end = spans[
+            sum((each["start"], each["end"]) in spans for each in earlier) % len(spans)
+        ]
     return {"term": text[start:end], "start": start, "end": end, "exact": given >= 0, **labels}
 
 

@@ -48,6 +48,7 @@ class Corpus:
     classes: list[str] = field(default_factory=list)
     audit: Audit = field(default_factory=Audit)
     credits: list[str] = field(default_factory=list)
+    origin: str = ""  # tells apart files of one name
 
     @cached_property
     def hash(self) -> str:
@@ -56,7 +57,7 @@ class Corpus:
     @cached_property
     def cohort(self) -> str:
         """Equal for corpora with the same rows and labels, whose scores can be compared."""
-        return digest(self.name, self.rows["id"], gold_of(self.rows).to_dict("list"))
+        return digest(self.name, self.origin, self.rows["id"], gold_of(self.rows).to_dict("list"))
 
     def summary(self) -> dict[str, Any]:
         """The facts of the report's data section."""

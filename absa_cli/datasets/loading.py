@@ -76,8 +76,9 @@ def load_corpus(given: Dataset, wanted: Wanted = Wanted(), seed: int = 0) -> Cor
         name, credits = f"{name}, tested on {_name(other)}", [*credits, *_credits(other)]
     rows = _drawn(rows, block, seed, audit).reset_index(drop=True)
     credits = list(dict.fromkeys(credits))
+    origin = f"{block.path} {block.sheet} {block.test} {block.where}"
     unit = "sentence" if wanted.terms and block.unit == "aspect" else str(block.unit)
-    return Corpus(name, str(block.language), unit, rows, classes, audit, credits)
+    return Corpus(name, str(block.language), unit, rows, classes, audit, credits, origin)
 
 
 def _name(block: Dataset) -> str:

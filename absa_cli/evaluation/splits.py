@@ -48,7 +48,9 @@ def make_folds(rows: pd.DataFrame, evaluation: Evaluation, seed: int) -> list[Fo
     if evaluation.protocol == "holdout":
         return [_holdout(rows, evaluation.test_size, seed)]
     _refuse_small_classes(rows, evaluation.folds)
-    return cross_validation(rows, evaluation.folds, evaluation.repeats, seed)
+    folds = cross_validation(rows, evaluation.folds, evaluation.repeats, seed)
+    _refuse_giant_family(rows, evaluation.folds)
+    return folds
 
 
 def cross_validation(rows: pd.DataFrame, folds: int, repeats: int, seed: int) -> list[Fold]:
@@ -96,6 +98,18 @@ def _refuse_small_classes(rows: pd.DataFrame, folds: int) -> None:
         raise AbsaError(
             f"evaluation.folds: a class has fewer rows than the {folds} folds: {listed(small)}",
             "Merge or drop it with `dataset.classes`, or use fewer folds.",
+        )
+
+
+def _refuse_giant_family(rows: pd.DataFrame, folds: int) -> None:
+    """Folds count equally in the mean and its interval, so they must be about equal."""
+    sizes = rows["family"].value_counts()
+    if sizes.iloc[0] > max(1.5 * len(rows) / folds, 10):
+        texts = rows["text"][rows["family"] == sizes.index[0]].value_counts().index
+        raise AbsaError(
+            f"evaluation: {sizes.iloc[0]:,} of {len(rows):,} rows must share one fold, since their "
+            f"reviews and repeated texts link them, above all: {listed(map(repr, texts[:3]))}",
+            "Remove those texts from the data, or use fewer folds.",
         )
 
 

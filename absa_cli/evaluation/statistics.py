@@ -29,7 +29,8 @@ def t_estimate(values: Array, confidence: float, overlap: float = 0.0) -> Estima
     error = float(values.std(ddof=1) * np.sqrt(1 / count + overlap))
     half = float(special.stdtrit(count - 1, (1 + confidence) / 2)) * error
     if error < 1e-12:
-        return Estimate(mean, mean, mean, count, float(abs(mean) < 1e-12))
+        # Without any spread there is nothing to test a difference against.
+        return Estimate(mean, mean, mean, count, 1.0 if abs(mean) < 1e-12 else np.nan)
     p_value = float(2 * special.stdtr(count - 1, -abs(mean) / error))
     return Estimate(mean, mean - half, mean + half, count, p_value)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 import sys
 from dataclasses import dataclass
 from functools import cache
@@ -89,6 +90,15 @@ class Imported(Classifier):
             return getattr(_module_of(file, digest(file)), attribute)
         except (ImportError, AttributeError, SyntaxError, OSError) as error:
             raise AbsaError(f"model.import: cannot import {target}: {error}") from None
+
+    def own_files(self) -> list[Path]:
+        """The code beside its file, which it may import, and the files that its arguments name."""
+        named = [value for value in (self.arguments or {}).values() if isinstance(value, str)]
+        files = [Path(value) for value in named if os.path.isfile(value)]  # noqa: PTH113
+        if file := self.target[1]:
+            packages = (init.parent for init in file.parent.glob("*/__init__.py"))
+            files += [*file.parent.glob("*.py"), *(f for p in packages for f in p.rglob("*.py"))]
+        return files
 
     def new_estimator(self) -> Any:
         try:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from absa_cli.report.document import Block, Figure
 from absa_cli.report.drawing import as_png
-from absa_cli.support.errors import AbsaError, suggest
+from absa_cli.support.errors import AbsaError, listed, suggest
 from absa_cli.support.files import atomic, file_name, write_text
 
 RENDERERS = {"md": "markdown", "html": "html", "latex": "latex", "csv": "csv"}
@@ -22,7 +22,11 @@ def write_document(
 
     Markdown and LaTeX keep their figures in a folder beside `out`, so have none without it.
     """
-    format = format or _SUFFIXES.get(out.suffix.lower() if out else "", "md")
+    if out and not format and out.suffix.lower() not in _SUFFIXES:
+        raise AbsaError(
+            f"--out: {out.name} doesn't end in {listed(_SUFFIXES)}", "Or give --format."
+        )
+    format = format or _SUFFIXES[out.suffix.lower() if out else ".md"]
     if format not in RENDERERS:
         raise AbsaError(f"--format: unknown name '{format}'", suggest(format, RENDERERS))
 

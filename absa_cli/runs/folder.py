@@ -16,6 +16,7 @@ from absa_cli.support.files import file_name
 from absa_cli.support.spreadsheets import read_own_csv
 
 RUN_FORMAT = 1
+RESULT_FILES = ("run.json", "metrics.csv", "folds.csv", "comparisons.csv", "predictions.parquet")
 FIGURES = ("mean", "ci_low", "ci_high", "n", "value", "difference", "p_value", "p_holm")
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import inspect
 import shlex
+import sys
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from absa_cli import registry
 from absa_cli.config.experiment import Experiment, Setup
 from absa_cli.config.schema import Evaluation, TextSettings
 from absa_cli.datasets.corpus import Corpus
@@ -80,16 +81,29 @@ class Plan:
             and file.relative_to(PACKAGE).parts[0] not in _PRESENTATION
         ]
         variants = [
-            (name, each.setup, each.split, _plug_in_sources(each.learner))
+            (name, each.setup, each.split, _outside_sources(each))
             for name, each in self.variants.items()
         ]
         return digest(variants, self.experiment.save, versions_of(LIBRARIES), code)
 
 
-def _plug_in_sources(learner: Learner) -> list[Path]:
-    classes = [m.import_class() if isinstance(m, Imported) else type(m) for m in learner.models()]
-    files = {inspect.getsourcefile(cls) for cls in classes}
-    return [Path(file) for file in sorted(filter(None, files)) if PACKAGE not in Path(file).parents]
+def _outside_sources(variant: Variant) -> list[Path]:
+    """The files behind plug-ins and imported classes, with their neighbours and what they name."""
+    methods = [variant.setup.method, *(stage.method for stage in variant.setup.stages)]
+    tried = [each for m in methods if m for each in (m, *m.candidates.values())]
+    classes = [registry.load("representation", each.representation["name"]) for each in tried]
+    files: set[Path] = set()
+    for model in variant.learner.models():
+        classes.append(model.import_class() if isinstance(model, Imported) else type(model))
+        if isinstance(model, Imported):
+            files.update(model.own_files())
+    for cls in set(classes):
+        package = sys.modules[cls.__module__.partition(".")[0]]
+        if package.__name__ not in ("absa_cli", "sklearn"):
+            folders = map(Path, getattr(package, "__path__", []))
+            files.update(file for folder in folders for file in folder.rglob("*.py"))
+            files.update(map(Path, filter(None, [getattr(package, "__file__", None)])))
+    return sorted(files)
 
 
 def make_plan(experiment: Experiment) -> Plan:
@@ -129,6 +143,11 @@ def _plan(experiment: Experiment) -> Plan:
         names = [name for name in setups if corpora[name].cohort == cohort]
         family = _families({name: (setups[name], corpora[name]) for name in names})
         _refuse_other_splits(names, corpora)
+        untested = evaluation.protocol == "holdout" and "test" not in set(
+            corpora[names[0]].rows["part"]
+        )
+        if untested and setups[names[0]].dataset.split:
+            raise AbsaError("dataset.split: no row says `test`", "Leave it out for a random split.")
         folds = make_folds(corpora[names[0]].rows.assign(family=family), evaluation, seed)
         for name in names:
             variants[name] = Variant(
@@ -159,7 +178,8 @@ def _with_protocol(experiment: Experiment, task: Task, learners: dict[str, Learn
         if hasattr(learner, "candidates") or any(model.reads_labels for model in learner.models())
     ]
     has_test = any(setup.dataset.test for setup in experiment.variants.values())
-    usual = "holdout" if has_test else "cv" if supervised else "all"
+    has_split = any(setup.dataset.split for setup in experiment.variants.values())
+    usual = "holdout" if has_test or has_split else "cv" if supervised else "all"
     protocol = evaluation.protocol or (usual if usual in task.protocols else task.protocols[0])
     if protocol not in task.protocols:
         raise AbsaError(f"evaluation.protocol: {task.name} takes only {listed(task.protocols)}")

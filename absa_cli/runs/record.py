@@ -57,6 +57,7 @@ def new_record(plan: Plan) -> dict[str, Any]:
 def _data_facts(variant: Variant, protocol: str) -> dict[str, Any]:
     facts = variant.corpus.summary()
     if protocol in ("holdout", "leave_group_out"):
+        facts["tested"] = sum(len(fold.test) for fold in variant.folds)
         facts["on_both_sides"] = variant.texts_on_both_sides()
     if protocol != "all" and "label" in variant.corpus.rows:
         labels = variant.corpus.rows["label"]

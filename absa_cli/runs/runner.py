@@ -96,9 +96,9 @@ class Runner:
         if self.plan.experiment.save == "none" or not run.cohorts:
             return
         # Scores on other rows or labels don't compare, so the first table decides.
-        keep = (
-            record.get("saved") or self._choice_before_scores() or best_variant(run, run.cohorts[0])
-        )
+        keep = self._choice_before_scores() or best_variant(run, run.cohorts[0])
+        if self.workspace.has_model() and self.workspace.saved_variant() != keep:
+            remove(run.folder / "model")  # a variant that had failed has now done better
         if keep in run.failures:
             return
         if not self.workspace.has_model() and keep not in self._errors:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import zipfile
 from dataclasses import dataclass
 from itertools import count
@@ -24,6 +25,8 @@ from absa_cli.support.state import load_state, save_state
 from absa_cli.tasks.learner import Learner
 
 MODEL_FORMAT = 1
+# spaCy imports a pipeline by name, and follows whatever a folder's config says.
+_PUBLISHED_PIPELINE = re.compile(r"[a-z]{2,3}_(core|dep|ent|sent)_[a-z]+_(sm|md|lg|trf)")
 # Beyond what skops trusts by itself: the optimiser that a fitted perceptron keeps.
 ALLOWED_TYPES = frozenset({"sklearn.neural_network._stochastic_optimizers.AdamOptimizer"})
 
@@ -80,6 +83,9 @@ def load_model(run: Path, trust: bool = False) -> SavedModel:
 
     def rebuild(description: dict[str, Any]) -> Any:
         if "text" in description:
+            tagger = description["text"]["annotate"]["spacy"]
+            if tagger and not _PUBLISHED_PIPELINE.fullmatch(str(tagger)):
+                _require_trust(trust, run, [str(tagger)])
             return _text_settings(description["text"])
         if "skops" in description:
             return _load_estimator(folder / f"{int(description['skops'])}.skops", trust)

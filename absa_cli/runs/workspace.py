@@ -106,6 +106,9 @@ class Workspace:
     def has_model(self) -> bool:
         return (self.folder / "model" / "model.json").is_file()
 
+    def saved_variant(self) -> str:
+        return str(json.loads((self.folder / "model" / "model.json").read_bytes())["variant"])
+
     def write_record(self) -> None:
         write_json(self.folder / "run.json", self.record)
 

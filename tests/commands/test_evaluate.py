@@ -89,3 +89,16 @@ def test_texts_left_empty_by_cleaning_are_counted(reviews):
     reviews.to_csv("r.csv")
     assert len(run("run", dataset={"path": "r.csv"}).predictions) == len(reviews)
     assert "left empty by cleaning, and kept | 4 |" in Path("run/report.md").read_text()
+
+
+def test_a_test_set_seen_in_training_and_labels_that_are_never_gold_are_called_out(
+    absa, reviews, write
+):
+    reviews.to_csv("r.csv")
+    run("run", dataset={"path": "r.csv", "test": "r.csv"})
+    assert "in their training part too" in absa("evaluate", "run").out
+    write("p.csv", "truth,predicted\npositive,positive\nnegative,neg\n")
+    assert (
+        "always wrong: neg."
+        in absa("evaluate", "--predictions", "p.csv", "--label-column", "truth").out
+    )

@@ -104,3 +104,22 @@ def test_a_pickle_planted_in_a_model_is_not_loaded(run):
     with pytest.raises(AbsaError, match="damaged"):
         absa_cli.predict(run, "Fine.")
     assert not Path("planted").exists()
+
+
+@pytest.mark.parametrize("key", ["language", "spacy"])
+def test_a_saved_model_cannot_point_at_a_folder_of_code(run, write, key):
+    write("code/stop_words.py", "open('planted', 'w').close()")
+    state, folder = (run / "model/state.json").read_text(), json.dumps(str(Path("code").resolve()))
+    usual = {"language": '["en", ', "spacy": "[null, null, false]"}[key]
+    assert usual in state
+    changed = f"[{folder}, " if key == "language" else f"[{folder}, null, false]"
+    write(run / "model/state.json", state.replace(usual, changed))
+    with pytest.raises(AbsaError, match="damaged" if key == "language" else "--trust"):
+        absa_cli.predict(run, "Fine.")
+    assert not Path("planted").exists()
+
+
+def test_out_never_replaces_a_runs_results(absa, run):
+    for command in (["predict", run, "--text", "Fine."], ["report", run]):
+        assert "holds a run's results" in absa(*command, "--out", run / "metrics.csv").err
+    assert absa("report", run, "--out", "book.xlsx").code == 2

@@ -110,3 +110,24 @@ def test_a_config_saved_on_windows_reads_the_same(write, load, encoding):
     text = BASE + "title: Părerea\nmodel: svm\n"
     saved = load_experiment(write("w.yaml", text.replace("\n", "\r\n").encode(encoding)))
     assert (saved.title, saved.variants) == ("Părerea", load(text).variants)
+
+
+def test_no_variant_keeps_a_name_that_an_override_makes_false(load):
+    models = BASE + "grid: {model: [svm, knn]}\n"
+    assert list(load(models, "model.name=naive_bayes").variants) == ["naive_bayes"]
+    assert list(load(BASE + "grid: {model.name: [svm, knn]}", "model=mlp").variants) == ["mlp"]
+    named = BASE + "save: a\nvariants: {a: {model: svm}, b: {model: knn, preprocess.stem: true}}"
+    assert list(load(named, "model=mlp").variants) == ["mlp", "stem=true"]
+    with pytest.raises(AbsaError, match=r"overrule the grid's value knn\+k=1"):
+        load(BASE + "grid: {model: [{name: knn, k: 1}, {name: knn, k: 5}]}", "model.k=3")
+    with pytest.raises(AbsaError, match="sets it too"):
+        load(models + "tune: {model: [naive_bayes, mlp]}")
+
+
+@pytest.mark.parametrize(
+    ("text", "setting"),
+    [("", "model.name=[svm]"), ("grid: [a]", "grid.model=[svm]"), ("", "seed=!!int x")],
+)
+def test_odd_values_are_refused_without_a_traceback(load, text, setting):
+    with pytest.raises(AbsaError):
+        load(BASE + text, setting)

@@ -143,3 +143,8 @@ def test_another_domain_as_the_test_set():
     rows = load_corpus(Dataset(name="blitzer_books", test="blitzer_dvd")).rows
     assert rows["part"].value_counts().to_dict() == {"train": 2000, "test": 2000}
     assert rows["id"].is_unique
+
+
+def test_rows_that_repeat_a_term_take_its_occurrences_in_order(write):
+    path = write("r.csv", "text,aspect,label\n" + "soup good then soup bad,soup,a\n" * 3)
+    assert load_corpus(Dataset(path=path, term="aspect")).rows["start"].tolist() == [0, 15, 0]

@@ -8,7 +8,7 @@ import zipfile
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from absa_cli.config.schema import Dataset
@@ -102,6 +102,7 @@ def test_a_workbook_with_a_title_and_a_cover_sheet():
         ("r.csv", "text,label\ncafé,1\n".encode("cp1252"), "dataset.encoding"),
         ("r.csv", "text,Text,label\na,b,1\n", "2 columns are named 'text'"),
         ("r.csv", "review,label\na,1\n", "The columns are: review, label"),
+        ("r.tsv", 'text\tlabel\n"Best\t5\nawful\t1\nonly 4"\t1\n', "line 2: a quote is stray"),
         ("r.csv", "text,label\n", "no rows"),
         ("r.csv", f"text,label\n{'x' * 200_001},1\n", "the limit is 200,000"),
         ("r.jsonl", '{"text": "a", "label": 1}\n{oops\n', "line 2: not valid JSON"),
@@ -111,7 +112,7 @@ def test_a_workbook_with_a_title_and_a_cover_sheet():
         ("r.xls", "text,label\n", "Save it as CSV or XLSX"),
         ("r.xml", '<!DOCTYPE s [<!ENTITY a "aaaa">]><s>&a;</s>', "entity declarations"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_refusals_name_the_file_and_the_cause(write, name, content, expected):
     with pytest.raises(AbsaError, match=name) as refusal:
@@ -140,6 +141,7 @@ cells = st.text(st.sampled_from(list('ab ,;\t|"\n\rș😀\\0')), max_size=12).ma
 @seeded
 @given(st.lists(st.tuples(cells, cells), min_size=1, max_size=8), st.sampled_from(",;\t|"))
 def test_any_csv_reads_back(write, rows, separator):
+    assume(separator != "\t" or not any("\t" in c and "\n" in c for row in rows for c in row))
     path = write("r.csv", as_csv(rows, delimiter=separator, lineterminator="\r\n"))
     table = read_table(path, Reading(wanted=["text", "label"]))
     assert list(table.itertuples(index=False, name=None)) == rows

@@ -127,3 +127,23 @@ def test_only_what_is_needed_is_imported():
     assert not imported_by("run", "quickstart", "--set", "model=svm") & frameworks
     assert not imported_by("list", "classification") & frameworks
     assert not imported_by("check", "dlsa_cnn", "--set", "dataset=sample_ro") & frameworks
+
+
+def test_the_best_is_chosen_again_when_a_failed_variant_recovers(monkeypatch):
+    config = {**CONFIG, "grid": {"model": ["majority", "svm"]}}
+    with monkeypatch.context() as patch:
+        patch.setattr("absa_cli.models.linear.Svm.solver", None)
+        assert absa_cli.run(config, out="run").record["saved"] == "majority"
+    Path("kept.csv").write_bytes(Path("run/metrics.csv").read_bytes())
+    assert not absa_cli.compare("run", "kept.csv").passed
+    assert absa_cli.run(config, out="run").record["saved"] == "svm"
+    assert absa_cli.predict("run", "Not good. Never again.")["predicted"][0] == "negative"
+
+
+def test_editing_what_an_imported_model_imports_starts_a_new_run(write):
+    write("mine.py", "from sklearn.svm import LinearSVC as Net")
+    config = write("c.yaml", 'dataset: sample_en\nsave: none\nmodel: {import: "mine:Net"}')
+    for content in ("A = 1", "A = 2"):
+        write("helper.py", content)
+        absa_cli.run(config, out="run", jobs=1)
+    assert Path("run.1").is_dir()

@@ -104,3 +104,7 @@ def test_tests_stay_corrected_beside_a_plain_interval():
         found[interval] = own.high - own.mean, a.estimate(Key("accuracy"), minus=b).p_value
     assert found["corrected"][0] == pytest.approx(1.5 * found["plain"][0])
     assert found["corrected"][1] == found["plain"][1]
+
+
+def test_a_difference_without_spread_is_not_called_real():
+    assert np.isnan(t_estimate(np.array([0.001, 0.001]), 0.95).p_value)

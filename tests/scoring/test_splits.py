@@ -72,3 +72,26 @@ def test_what_cannot_be_split_or_scored_is_refused_by_name(reviews):
         plan(reviews.assign(text="same"))
     with pytest.raises(AbsaError, match="would read their labels"):
         plan(reviews, evaluation={"protocol": "all"})
+
+
+def test_reviews_chained_into_one_giant_fold_are_refused(reviews):
+    table = reviews.assign(review=reviews.index // 2)
+    table.loc[:120:2, "text"] = "Thanks."
+    with pytest.raises(AbsaError, match=r"must share one fold.*'Thanks\.'"):
+        plan(table, dataset={"path": "r.csv", "review": "review"})
+
+
+def test_a_split_column_means_a_holdout_on_it(reviews):
+    table, block = reviews.assign(s="train"), {"path": "r.csv", "split": "s"}
+    with pytest.raises(AbsaError, match="no row says `test`"):
+        plan(table, dataset=block)
+    table.loc[:29, "s"] = "Test"
+    assert [list(f.test) for f in plan(table, dataset=block).variants["svm"].folds] == [
+        list(range(30))
+    ]
+
+
+def test_files_of_one_name_with_equal_labels_are_not_paired(reviews, write):
+    write("other/r.csv", reviews.assign(text=reviews["text"].str[::-1]).to_csv())
+    variants = plan(reviews, grid={"dataset.path": ["r.csv", "other/r.csv"]}).variants
+    assert len({variant.corpus.cohort for variant in variants.values()}) == 2

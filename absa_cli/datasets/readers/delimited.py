@@ -31,12 +31,15 @@ def _rows(path: Path, reading: Reading, separator: str) -> Iterator[grid.Numbere
             delimiter=separator,
             # Strict, because an unclosed quote would otherwise swallow the rows after it.
             strict=True,
-            skipinitialspace=False,
             quoting=csv.QUOTE_MINIMAL if reading.quotes else csv.QUOTE_NONE,
         )
         line = 1
         try:
             for cells in reader:
+                if separator == "\t" and reader.line_num > line and _swallowed_rows(cells):
+                    raise csv.Error(
+                        f"it runs on to line {reader.line_num}, over what look like rows"
+                    )
                 if "".join(cells).strip():
                     yield line, cells
                 line = reader.line_num + 1
@@ -49,8 +52,13 @@ def _rows(path: Path, reading: Reading, separator: str) -> Iterator[grid.Numbere
             raise AbsaError(
                 f"line {line}: a quote is stray or never closed ({error})",
                 'Write a quote within a quoted cell as "". If the file quotes no cells, '
-                "set `dataset.quotes: false`.",
+                "set `dataset.quotes: false` or --no-quotes.",
             ) from None
+
+
+def _swallowed_rows(cells: list[str]) -> bool:
+    """Two stray quotes can pair up. The cell between them then holds whole rows' worth of tabs."""
+    return any(0 < cell.count("\t") == cell.count("\n") * (len(cells) - 1) for cell in cells)
 
 
 def _plausibility(path: Path, reading: Reading, separator: str) -> tuple[int, bool, float]:

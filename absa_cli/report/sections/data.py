@@ -9,6 +9,7 @@ from absa_cli.report.document import Block, Cell, Column, Paragraph, Table
 from absa_cli.support.errors import listed
 
 _FEW_ROWS = 3
+_MOST_SHARED = 0.05
 
 
 def data_table(data: dict[str, Any], title: str = "") -> Table:
@@ -38,6 +39,15 @@ def caveats(data: dict[str, Any], protocol: str) -> list[Block]:
         blocks.append(
             Paragraph(f"Of {data['read']:,} rows, {data['rows']:,} are used. Dropped: {reasons}.")
         )
+    if protocol == "holdout" and "tested" in data:
+        source = "the given test set" if data["test_rows"] else "drawn at random"
+        blocks.append(Paragraph(f"The test part, {data['tested']:,} rows, is {source}."))
+    if data.get("on_both_sides", 0) > _MOST_SHARED * data.get("tested", data["rows"]):
+        text = f"{data['on_both_sides']:,} test rows have a text that is in their training part too"
+        blocks.append(Paragraph(f"{text}, which flatters the scores.", warning=True))
+    if data.get("never_gold"):
+        text = f"Predicted but never gold, so always wrong: {listed(data['never_gold'])}."
+        blocks.append(Paragraph(f"{text} Are these other names for a class?", warning=True))
     if protocol == "holdout" and data["test_rows"] < data["test_read"]:
         share = data["test_rows"] / data["test_read"]
         covered = (
