@@ -129,7 +129,7 @@ def test_only_what_is_needed_is_imported():
     assert not imported_by("check", "dlsa_cnn", "--set", "dataset=sample_ro") & frameworks
 
 
-def test_the_best_is_chosen_again_when_a_failed_variant_recovers(monkeypatch):
+def test_the_best_is_chosen_again_when_a_failed_variant_recovers(monkeypatch, reviews):
     config = {**CONFIG, "grid": {"model": ["majority", "svm"]}}
     with monkeypatch.context() as patch:
         patch.setattr("absa_cli.models.linear.Svm.solver", None)
@@ -137,7 +137,7 @@ def test_the_best_is_chosen_again_when_a_failed_variant_recovers(monkeypatch):
     Path("kept.csv").write_bytes(Path("run/metrics.csv").read_bytes())
     assert not absa_cli.compare("run", "kept.csv").passed
     assert absa_cli.run(config, out="run").record["saved"] == "svm"
-    assert absa_cli.predict("run", "Not good. Never again.")["predicted"][0] == "negative"
+    assert set(absa_cli.predict("run", reviews["text"])["predicted"]) == {"negative", "positive"}
 
 
 def test_editing_what_an_imported_model_imports_starts_a_new_run(write):
