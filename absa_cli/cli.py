@@ -1,5 +1,6 @@
 """The command line: parse, call, print. Everything heavy is imported inside a command."""
 
+import atexit
 import gc
 import shlex
 import sys
@@ -244,6 +245,7 @@ def main() -> None:
     """The one place where errors become a message and an exit code."""
     # Importing the libraries makes many objects and no garbage; collecting often costs a second.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         app(prog_name="absa")

@@ -8,9 +8,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 from absa_cli.datasets.cells import cell_text
 from absa_cli.support.errors import AbsaError, listed
@@ -34,7 +36,7 @@ def write_chunks(chunks: Chunks, out: Path | None) -> int:
             yield chunk
 
     if out is None:
-        _csv_to(counted(), sys.stdout)
+        _csv_to(counted(), sys.stdout.buffer)
     elif out.suffix.lower() in WRITERS:
         with atomic(out) as scratch:
             WRITERS[out.suffix.lower()](counted(), scratch)
@@ -62,7 +64,7 @@ def _as_text(chunk: pd.DataFrame, nested_too: bool) -> pd.DataFrame:
     """Columns of mixed values as text, so that every chunk gives them the same type."""
     result = chunk.copy(deep=False)
     for position, (_, column) in enumerate(chunk.items()):
-        nested = nested_too and column.dtype.type in (list, dict)
+        nested = nested_too and column.dtype.type in (list, dict, bytes)
         if nested or column.dtype == object:
             values = column.tolist()
             texts = [v if type(v) is str else cell_text(_flat(v)) or None for v in values]
@@ -70,15 +72,18 @@ def _as_text(chunk: pd.DataFrame, nested_too: bool) -> pd.DataFrame:
     return result
 
 
-def _csv_to(chunks: Chunks, file: TextIO, separator: str = ",") -> None:
+def _csv_to(chunks: Chunks, file: BinaryIO, separator: str = ",") -> None:
     for number, chunk in enumerate(_same_columns(chunks)):
-        # With both characters as the line's end, a cell that holds either one is quoted.
-        table = defused(_as_text(chunk, nested_too=True))
-        table.to_csv(file, sep=separator, header=not number, index=False, lineterminator="\r\n")
+        plain = defused(_as_text(chunk, nested_too=True))
+        columns = [pa.array(column, from_pandas=True) for _, column in plain.items()]
+        options = pyarrow.csv.WriteOptions(include_header=not number, delimiter=separator)
+        lines = pa.BufferOutputStream()
+        pyarrow.csv.write_csv(pa.table(columns, names=list(map(str, plain))), lines, options)
+        file.write(lines.getvalue())
 
 
 def _write_csv(chunks: Chunks, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with path.open("wb") as file:
         _csv_to(chunks, file, "\t" if path.suffix.lower() == ".tsv" else ",")
 
 
@@ -104,7 +109,6 @@ def _write_json_lines(chunks: Chunks, path: Path) -> None:
 
 
 def _write_parquet(chunks: Chunks, path: Path) -> None:
-    import pyarrow as pa
     import pyarrow.parquet as pq
 
     writer = None

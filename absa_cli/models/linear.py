@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse, special
 
 from absa_cli.models.base import Classifier
+from absa_cli.models.newton import SparseLogistic
 from absa_cli.models.scaling import learn_scaling, scaled
 from absa_cli.support.components import option
 from absa_cli.support.ragged import Array
@@ -25,7 +26,7 @@ class LinearClassifier(Classifier):
     )
 
     def solver(self, X: Any) -> Any:
-        """An unfitted scikit-learn estimator with `coef_` and `intercept_`."""
+        """An unfitted estimator that will have `coef_` and `intercept_`."""
         raise NotImplementedError
 
     def learn(self, X: Any, codes: Array) -> None:
@@ -64,11 +65,10 @@ class LogisticRegression(LinearClassifier):
     """L2-regularised logistic regression; multinomial for more than two classes."""
 
     def solver(self, X: Any) -> Any:
+        if sparse.issparse(X) and len(self.classes_) == 2:
+            return SparseLogistic()
         from sklearn.linear_model import LogisticRegression as Solver
 
-        if sparse.issparse(X) and len(self.classes_) == 2:
-            # liblinear's primal solver draws no random numbers, so threads can share it.
-            return Solver(solver="liblinear", tol=1e-3)
         few = X.shape[1] * len(self.classes_) <= 300
         return Solver(solver="newton-cholesky" if few else "newton-cg")
 

@@ -30,8 +30,10 @@ class Counts:
         """A new matrix with exactly these terms as its columns."""
         column_of = columns_in(terms, self.terms)
         columns = column_of[self.matrix.indices]
-        known = columns >= 0
-        parts = self.matrix.data[known], columns[known], keep_items(self.matrix.indptr, known)
+        if (known := columns >= 0).all():
+            parts = self.matrix.data.copy(), columns, self.matrix.indptr.copy()
+        else:
+            parts = self.matrix.data[known], columns[known], keep_items(self.matrix.indptr, known)
         return sparse.csr_matrix(parts, shape=(len(self), len(terms)))
 
 

@@ -26,7 +26,10 @@ class Tfidf(Vectorizer):
     sublinear: bool = option(True, "Use 1 + log(count), so that repeating a word adds little.")
 
     def encode(self, piece: Piece, settings: TextSettings) -> Counts:
-        return count_ngrams(tokenize(piece.texts, settings), self.ngrams)
+        counts = count_ngrams(tokenize(piece.texts, settings), self.ngrams)
+        if self.sublinear:
+            counts.matrix.data = np.log(counts.matrix.data, dtype=np.float64) + 1
+        return counts
 
     def learn(self, encoded: Counts) -> dict[str, Any]:
         frequencies = encoded.document_frequencies()
@@ -38,8 +41,7 @@ class Tfidf(Vectorizer):
 
     def apply(self, learned: dict[str, Any], encoded: Counts) -> sparse.csr_matrix:
         matrix = encoded.over(learned["terms"])
-        frequency = np.log(matrix.data, dtype=np.float64) + 1 if self.sublinear else matrix.data
-        matrix.data = frequency * learned["idf"][matrix.indices]
+        matrix.data = matrix.data * learned["idf"][matrix.indices]
         inplace_csr_row_normalize_l2(matrix)
         return matrix
 

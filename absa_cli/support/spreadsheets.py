@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from absa_cli.support.files import write_text
 
@@ -22,9 +25,11 @@ def defused(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def defused_text(column: pd.Series) -> pd.Series:
-    text = column.astype("str")
-    risky = text.str.contains(_FORMULA) & ~text.str.fullmatch(_NUMBER)
-    return column.mask(risky, "'" + text) if risky.any() else column
+    risky = np.array(
+        pc.match_substring_regex(pa.array(column.astype("str")), _FORMULA).fill_null(False)
+    )
+    risky[risky] = ~column[risky].str.fullmatch(_NUMBER).astype(bool) if risky.any() else False
+    return column.mask(risky, "'" + column.astype("str")) if risky.any() else column
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

@@ -50,13 +50,15 @@ class Cleaner:
         removed = [p for key, p in _REMOVABLE.items() if getattr(options, key) == "remove"]
         self._removed = regex.compile("|".join(removed)) if removed else None
         self._stop_words = stop_words(settings) if options.stopwords == "remove" else None
+        self._is_one_token = str.isalnum if options.digits == "keep" else str.isalpha
         self._stem = stemmer(self.language) if options.stem else None
 
     def __call__(self, chunk: str) -> list[str]:
         chunk = normal_form(chunk, self.language)
         if self.options.lowercase:
             chunk = chunk.lower()
-        tokens = [chunk] if chunk.isascii() and chunk.isalpha() else self._split(chunk)
+        whole = chunk.isascii() and self._is_one_token(chunk)
+        tokens = [chunk] if whole else self._split(chunk)
         if self._stop_words is not None:
             tokens = [t for t in tokens if word_key(t, self.language) not in self._stop_words]
         if self._stem:

@@ -91,3 +91,15 @@ def test_logistic_regression_on_laroseda(representation, least, no_figures):
     config = {"dataset": "laroseda", "model": "logistic_regression", "save": "none"}
     run = absa_cli.run({**config, "representation": representation})
     assert run.score("logistic_regression", "accuracy")["mean"] >= least
+
+
+@pytest.mark.parametrize(("c", "weight"), [(1, None), (100, None), (0.01, None), (3, "balanced")])
+def test_sparse_logistic_regression_equals_scikit_learns(c, weight):
+    X, y, new, _ = problem(4)
+    X, new, y = sparse.csr_matrix(X.clip(0)), sparse.csr_matrix(new.clip(0)), y == 0
+    theirs = linear_model.LogisticRegression(C=c, class_weight=weight, tol=1e-9, max_iter=5000)
+    ours = LogisticRegression(c=c, class_weight=weight or "equal").fit(X, y)
+    np.testing.assert_allclose(
+        ours.class_scores(new), theirs.fit(X, y).predict_proba(new), atol=0.005
+    )
+    assert not ours.notes()

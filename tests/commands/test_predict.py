@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 from pathlib import Path
@@ -50,8 +51,8 @@ def test_formulas_stay_text_in_spreadsheets(run, write):
     cell = openpyxl.load_workbook("out.xlsx").active["A2"]
     assert (cell.value, cell.data_type) == ("=SUM(A1)", "s")
     absa_cli.predict_file(run, "in.jsonl", "out.csv")
-    header, row = Path("out.csv").read_text().splitlines()
-    assert header.startswith("text,'=n,") and row.startswith("'=SUM(A1),-3,'@home,")
+    header, row = csv.reader(Path("out.csv").read_text().splitlines())
+    assert header[:2] == ["text", "'=n"] and row[:3] == ["'=SUM(A1)", "-3", "'@home"]
 
 
 def test_bad_input_loses_nothing(absa, run, write, monkeypatch):
@@ -72,7 +73,7 @@ def test_an_aspect_model_labels_each_given_term(absa):
         ["food", 4, "positive"],
         ["staff", 47, "negative"],
     ]
-    assert ",staff,negative," in absa("predict", "run", "--text", text, "--term", "staff").out
+    assert ',"staff","negative",' in absa("predict", "run", "--text", text, "--term", "staff").out
     assert "--term" in absa("predict", "run", "--text", text).err
 
 

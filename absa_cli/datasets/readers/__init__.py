@@ -15,7 +15,7 @@ import pandas as pd
 
 from absa_cli.support.errors import AbsaError, suggest
 
-CHUNK_ROWS = 20_000
+CHUNK_ROWS = 40_000
 FORMATS = {
     "csv": "delimited:read_delimited",
     "tsv": "delimited:read_delimited",

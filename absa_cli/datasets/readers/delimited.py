@@ -40,7 +40,7 @@ def _rows(path: Path, reading: Reading, separator: str) -> Iterator[grid.Numbere
                     raise csv.Error(
                         f"it runs on to line {reader.line_num}, over what look like rows"
                     )
-                if "".join(cells).strip():
+                if any(map(str.strip, cells)):
                     yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:
