@@ -13,6 +13,7 @@ SUITES = (
     "fuzzy_rough",
     "embedding",
     "predict",
+    "width",
 )
 HEADER = (
     *("work", "against", "ratio", "target"),

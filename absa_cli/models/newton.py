@@ -12,7 +12,7 @@ from scipy import sparse, special
 
 from absa_cli.support.ragged import Array
 
-GRADIENT_FALL = 3e-4  # done when the gradient is this share of its first size
+GRADIENT_FALL = 1e-3  # done when the gradient is this share of its first size
 _STEP_ACCURACY = 0.1
 _MOST_DIRECTIONS = 200
 

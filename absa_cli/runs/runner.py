@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from absa_cli.datasets.corpus import inputs_of
 from absa_cli.datasets.loading import completed
@@ -214,7 +216,7 @@ class Runner:
             pd.concat(tables, ignore_index=True) if tables else pd.DataFrame({"variant": []})
         )
         with atomic(folder / "predictions.parquet") as scratch:
-            predictions.to_parquet(scratch, index=False)
+            pq.write_table(pa.Table.from_pandas(predictions, preserve_index=False), scratch)
         return predictions
 
     def _write_artifacts(self, variant: str, done: list[Outcome]) -> dict[str, list[str]]:
