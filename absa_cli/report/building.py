@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections import Counter
 from importlib import import_module
+from itertools import chain, count
 from typing import Any
 
 from absa_cli.evaluation.summary import Design
@@ -96,12 +97,11 @@ def _environment(run: Run) -> str:
 
 
 def with_unique_figures(blocks: list[Block]) -> list[Block]:
-    seen: Counter[str] = Counter()
+    taken: set[str] = set()
     for position, block in enumerate(blocks):
         if isinstance(block, Figure):
-            seen[block.name] += 1
-            if seen[block.name] > 1:
-                blocks[position] = dataclasses.replace(
-                    block, name=f"{block.name}-{seen[block.name]}"
-                )
+            names = chain([block.name], (f"{block.name}-{number}" for number in count(2)))
+            name = next(name for name in names if name not in taken)
+            taken.add(name)
+            blocks[position] = dataclasses.replace(block, name=name)
     return blocks

@@ -73,6 +73,8 @@ def test_variants_with_other_labels_get_their_own_table(no_figures):
     run = absa_cli.run(config)
     assert absa_cli.write_report(run).count("| Accuracy |") == 2
     assert run.comparisons.empty
+    absa_cli.write_report(run, run, out="twice.md")
+    assert len(list(Path("twice-figures").iterdir())) == 8
 
 
 def test_users_text_stays_text(nasty_run, tmp_path):
