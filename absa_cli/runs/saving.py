@@ -27,8 +27,10 @@ from absa_cli.tasks.learner import Learner
 MODEL_FORMAT = 1
 # spaCy imports a pipeline by name, and follows whatever a folder's config says.
 _PUBLISHED_PIPELINE = re.compile(r"[a-z]{2,3}_(core|dep|ent|sent)_[a-z]+_(sm|md|lg|trf)")
-# Beyond what skops trusts by itself: the optimiser that a fitted perceptron keeps.
-ALLOWED_TYPES = frozenset({"sklearn.neural_network._stochastic_optimizers.AdamOptimizer"})
+# Beyond what skops trusts by itself: a perceptron's optimiser, and k-NN's sparse training rows.
+ALLOWED_TYPES = frozenset(
+    {"sklearn.neural_network._stochastic_optimizers.AdamOptimizer", "scipy.sparse._csr.csr_matrix"}
+)
 
 
 @dataclass(frozen=True)

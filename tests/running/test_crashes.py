@@ -51,7 +51,13 @@ def config(write):
 
 def start(*arguments, module="absa_cli"):
     command = [sys.executable, "-m", module, *map(str, arguments)]
-    return psutil.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True)
+    return psutil.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def wait_until(condition):
