@@ -1,4 +1,5 @@
 # category_detection, shortened: the vectors learn from the training sentences alone.
+# tolerance: 0.05, since another processor's rounding can send the fit another way
 dataset:
   name: semeval14_restaurants
   unit: sentence

@@ -1,4 +1,5 @@
 # Every classical model on TF-IDF and on LSI.
+# tolerance: 0.02, since another processor's rounding can send the fit another way
 dataset: {name: laroseda, limit: 3000}
 evaluation: {protocol: cv, folds: 3}
 save: none

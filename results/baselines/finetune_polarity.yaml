@@ -1,4 +1,5 @@
 # best_polarity, shortened. In float32 on one core, so that the hardware changes little.
+# tolerance: 0.06, since another processor's rounding can send the fit another way
 dataset: {name: semeval14_restaurants, limit: 600}
 model:
   name: finetune

@@ -1,4 +1,5 @@
 # best_terms, shortened. In float32 on one core, so that the hardware changes little.
+# tolerance: 0.06, since another processor's rounding can send the fit another way
 task: extraction
 dataset: {name: semeval14_restaurants, limit: 400}
 model:

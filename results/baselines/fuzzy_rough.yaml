@@ -1,4 +1,5 @@
 # frnn_pipeline, shortened. In float32 on the CPU, so that the hardware changes little.
+# tolerance: 0.02, since another processor's rounding can send the fit another way
 task: pipeline
 dataset: {name: semeval16_restaurants, limit: 1200}
 representation:

@@ -1,4 +1,5 @@
 # dlsa_neural, shortened: fewer reviews, a narrow embedding and a faster Adam.
+# tolerance: 0.04, since another processor's rounding can send the fit another way
 dataset: {name: laroseda, limit: 2400}
 evaluation: {protocol: holdout}
 save: none

@@ -1,4 +1,5 @@
 # sam_electronics, shortened, with each of SAM's ways to form phrases.
+# tolerance: 0.02, since another processor's rounding can send the fit another way
 dataset: {name: blitzer_electronics, limit: 600}
 model: {aspects: 5, sweeps: 200, max_burstiness: 1.08}
 evaluation: {protocol: all, repeats: 3}
