@@ -62,6 +62,9 @@ def nltk() -> None:
             found = min(prefix.glob(f"**/corpora/{corpus.name}*"), key=lambda path: len(path.name))
             with atomic(cache_folder() / "data/nltk_data/corpora" / found.name) as scratch:
                 shutil.copytree(found, scratch) if found.is_dir() else shutil.copy(found, scratch)
+                # NLTK refuses to read files that other accounts could write, as conda's are.
+                for path in [scratch, *scratch.rglob("*")]:
+                    path.chmod(0o755 if path.is_dir() else 0o644)
             corpus.fetch()
 
 

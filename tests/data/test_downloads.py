@@ -3,6 +3,7 @@
 import hashlib
 import http.server
 import threading
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 from absa_cli.datasets import downloads
 from absa_cli.support.cache import cache_folder, cached
 from absa_cli.support.errors import MissingResource
+from absa_cli.text import wordnets
 
 CONTENT = b"review\n" * 1000
 
@@ -93,3 +95,14 @@ def test_the_cache_computes_once_for_concurrent_users_and_mends_a_damaged_entry(
     next((cache_folder() / "shared").glob("*/arrays.npz")).write_bytes(b"PK")
     assert get().tolist() == [0, 1, 2]
     assert len(calls) == 2
+
+
+@pytest.mark.public_data
+def test_wordnet_opens_from_a_zip_file_as_nltk_downloads_it(monkeypatch, tmp_path):
+    folder = wordnets.WORDNET.fetch()
+    (corpora := tmp_path / "nltk_data/corpora").mkdir(parents=True)
+    with zipfile.ZipFile(corpora / "wordnet.zip", "w") as archive:
+        for file in folder.iterdir():
+            archive.writestr(f"wordnet/{file.name}", file.read_bytes())
+    monkeypatch.setenv("ABSA_DATA_MIRROR", str(tmp_path))
+    assert "price" in wordnets.english_wordnet.__wrapped__().synsets("cost")[1].lemma_names()
