@@ -124,4 +124,5 @@ def _label_free(language: str) -> list[str]:
         lines.append("annotate: none")
     if not knows_negations(TextSettings(language=language)):
         lines.append("preprocess: {negations: []}  # list the language's negations here")
-    return [*lines, "task: clustering", "model: kmeans", "evaluation: {protocol: all, repeats: 3}"]
+    lines += ["task: clustering", "model: {name: kmeans, lch: false}  # LCH needs a wordnet"]
+    return [*lines, "evaluation: {protocol: all, repeats: 3}"]
