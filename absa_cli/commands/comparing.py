@@ -72,7 +72,7 @@ def compare(
     `tolerance` may map metrics to their own, with the key "" for the rest. A baseline that
     can't be compared raises `AbsaError`.
     """
-    opened = run if isinstance(run, Run) else open_run(run)
+    opened = open_run(run)
     baseline = _read_baseline(Path(against), opened)
     now = rescored(opened).metrics
     splits = {name: variant["split"] for name, variant in opened.record["variants"].items()}

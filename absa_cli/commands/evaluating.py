@@ -62,14 +62,14 @@ def evaluate(
     trust: bool = False,
 ) -> Run:
     """Score a run's stored predictions again or, with `data`, its saved model. Writes nothing."""
-    opened = run if isinstance(run, Run) else open_run(run)
+    opened = open_run(run)
     if data is None:
         return rescored(opened)
     model = load_model(opened.folder, trust)
     given = dict(text=column_list(text_column), label=label_column, encoding=encoding, sheet=sheet)
     corpus = _other_corpus(model, data, {k: v for k, v in given.items() if v} | {"quotes": quotes})
     task, name = task_named(model.facts["task"]), model.facts["variant"]
-    rows = with_fields(corpus.rows, len(model.facts["dataset"]["text"] or ["text"]))
+    rows = with_fields(corpus.rows, len(model.text_columns))
     predictions = judged(task, model.learner, Part(rows, model.learner.prepare(inputs_of(rows))))
 
     seen = np.isin(text_hashes(rows["text"]), model.seen)

@@ -18,7 +18,7 @@ from absa_cli.datasets.corpus import Audit
 from absa_cli.datasets.readers import Reading, read_chunks
 from absa_cli.datasets.rows import text_columns, with_fields
 from absa_cli.datasets.writers import write_chunks
-from absa_cli.evaluation.classification import SCORE
+from absa_cli.evaluation.classification import SCORE, predicted_scores
 from absa_cli.runs.folder import Run, open_run
 from absa_cli.runs.saving import SavedModel, load_model
 from absa_cli.support.errors import AbsaError, MissingResource, listed
@@ -43,12 +43,8 @@ class Applier:
         explain: bool,
         trust: bool,
     ) -> Applier:
-        model = load_model((run if isinstance(run, Run) else open_run(run)).folder, trust)
+        model = load_model(open_run(run).folder, trust)
         return cls(model, column_list(text_column), term_column, explain)
-
-    @property
-    def trained_columns(self) -> list[str]:
-        return list(self.model.facts["dataset"]["text"] or ["text"])
 
     def __call__(self, table: pd.DataFrame) -> pd.DataFrame:
         """The table with the model's columns added; a row per aspect where there are aspects."""
@@ -103,7 +99,9 @@ class Applier:
     def _rows(self, table: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
         """The model's input rows, and the position in `table` of each."""
         trained = self.model.facts["dataset"]
-        rows = with_fields(text_columns(table, self._text_names(table)), len(self.trained_columns))
+        rows = with_fields(
+            text_columns(table, self._text_names(table)), len(self.model.text_columns)
+        )
         grouped = trained["group"] and has_column(table, trained["group"])
         group = column_text(find_column(table, trained["group"], "group")) if grouped else None
         rows["group"] = "" if group is None else group.str.strip()
@@ -134,11 +132,11 @@ class Applier:
         for name in self.text_column:
             find_column(table, name, "--text-column")
         alone = [str(table.columns[0])] if table.shape[1] == 1 else []
-        for names in (self.text_column, self.trained_columns, ["text"], alone):
+        for names in (self.text_column, self.model.text_columns, ["text"], alone):
             if names and all(has_column(table, name) for name in names):
                 return names
         raise AbsaError(
-            f"no column {listed(self.trained_columns)} among {listed(table.columns, 25)}",
+            f"no column {listed(self.model.text_columns)} among {listed(table.columns, 25)}",
             "Name the text's column with --text-column.",
         )
 
@@ -152,11 +150,7 @@ def _with_one_score(found: pd.DataFrame) -> pd.DataFrame:
     columns = [name for name in found if name.startswith(SCORE)]
     if "predicted" not in found or not columns:
         return found
-    chosen = pd.Index([name.removeprefix(SCORE) for name in columns]).get_indexer(
-        found["predicted"]
-    )
-    scores = found[columns].to_numpy()[np.arange(len(found)), chosen]
-    return found.drop(columns=columns).assign(score=np.where(chosen >= 0, scores, np.nan).round(6))
+    return found.drop(columns=columns).assign(score=predicted_scores(found).round(6))
 
 
 def _unused(name: str, taken: set[str]) -> str:
@@ -197,7 +191,7 @@ def predict_file(
     path = Path(file)
     refuse_overwriting(out, path)
     applier = Applier.load(run, text_column, term_column, explain, trust)
-    wanted = applier.text_column or [*applier.trained_columns, "text"]
+    wanted = applier.text_column or [*applier.model.text_columns, "text"]
 
     def labelled() -> Iterator[pd.DataFrame]:
         for chunk in read_chunks(path, Reading(None, encoding, sheet, quotes, wanted)):

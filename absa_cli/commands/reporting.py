@@ -14,7 +14,7 @@ def write_report(
     *runs: str | Path | Run, format: str | None = None, out: str | Path | None = None
 ) -> str:
     """The runs' reports as one text, also written to `out`, whose name may give the format."""
-    opened = [run if isinstance(run, Run) else open_run(run) for run in runs]
+    opened = [open_run(run) for run in runs]
     sources = [
         v["config"].get("dataset", {}) for r in opened for v in r.record["variants"].values()
     ]

@@ -52,7 +52,7 @@ def summarize(
     """
     path, progress = Path(file), Progress(quiet=not show)
     _check_options(path, Path(out) if out else None, min_mentions)
-    folder = run and (run if isinstance(run, Run) else open_run(run)).folder
+    folder = run and open_run(run).folder
     model = load_model(folder, trust) if folder else None
     language = _language(language, model)
     table, texts, columns = read_texts(path, text_column, encoding, sheet, label_column)
@@ -65,7 +65,7 @@ def summarize(
         _require_english(rows["text"], path)
     progress.say(f"Reading {len(rows):,} reviews from the column {listed(columns)}.")
     if model:
-        rows = with_fields(rows, len(model.facts["dataset"]["text"] or ["text"]))
+        rows = with_fields(rows, len(model.text_columns))
     found, by_lexicon = finding.find_terms(rows, model.learner if model else None, language)
     mentions = finding.with_aspect_names(found, language)
     overall = _aspects(mentions.assign(group=""), rows, min_mentions)

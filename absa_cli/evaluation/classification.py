@@ -46,6 +46,15 @@ def classification_scorer(predictions: pd.DataFrame) -> Scorer:
     return score
 
 
+def predicted_scores(predictions: pd.DataFrame) -> Array:
+    """Each row's score for the class that it was given; NaN if that class has none."""
+    scores, given = np.full(len(predictions), np.nan), predictions["predicted"]
+    for name in given.unique():
+        if SCORE + name in predictions:
+            scores = np.where(given == name, predictions[SCORE + name], scores)
+    return scores
+
+
 def confusion_scores(confusion: Array, labels: list[str]) -> Scores:
     """Rows are gold. As in scikit-learn, means cover the classes that are gold or predicted."""
     hits, gold, given = np.diag(confusion), confusion.sum(axis=1), confusion.sum(axis=0)

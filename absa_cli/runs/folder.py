@@ -113,8 +113,10 @@ def read_record(folder: Path) -> dict[str, Any] | None:
     return record if isinstance(record, dict) and {"absa", "format"} <= set(record) else None
 
 
-def open_run(folder: str | Path) -> Run:
+def open_run(folder: str | Path | Run) -> Run:
     """Open a run folder, for its `metrics`, `folds`, `predictions` and `comparisons`."""
+    if isinstance(folder, Run):
+        return folder
     record = read_record(Path(folder))
     if record is None:
         raise AbsaError(f"{folder}: not a run folder: it has no readable run.json")

@@ -39,6 +39,10 @@ class SavedModel:
     facts: dict[str, Any]  # task, variant, and the `dataset` block that it was trained on
     seen: Array  # `text_hashes` of the texts whose labels it read
 
+    @property
+    def text_columns(self) -> list[str]:
+        return list(self.facts["dataset"]["text"] or ["text"])
+
 
 def text_hashes(texts: pd.Series) -> Array:
     plain = texts.str.lower().str.replace(r"\s+", " ", regex=True).str.strip()

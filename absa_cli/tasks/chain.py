@@ -11,7 +11,7 @@ import pandas as pd
 
 from absa_cli.datasets.cells import header_key
 from absa_cli.datasets.corpus import LABEL, gold_of, inputs_of
-from absa_cli.evaluation.classification import SCORE
+from absa_cli.evaluation.classification import predicted_scores
 from absa_cli.models.base import Model
 from absa_cli.support.errors import AbsaError
 from absa_cli.support.hashing import digest
@@ -93,7 +93,7 @@ class Chain(Learner):
                     classes[chosen] = self.constants_[name]
                 elif len(chosen):
                     found = self.learners[name].predict(self._view(name, part, chosen))
-                    classes[chosen], scores[chosen] = found["predicted"], _own_scores(found)
+                    classes[chosen], scores[chosen] = found["predicted"], predicted_scores(found)
             table[step["name"]] = pd.array(classes, "str")
             table[f"{step['name']}_score"] = scores.round(6)
         return part, table
@@ -192,11 +192,3 @@ def _labelled(part: Part, chosen: Array, labels: pd.Series) -> Part:
     own = part if len(chosen) == len(part) else part[chosen]
     rows = inputs_of(own.rows).assign(label=labels.iloc[chosen].array)
     return dataclasses.replace(own, rows=rows)
-
-
-def _own_scores(found: pd.DataFrame) -> Array:
-    scores = np.full(len(found), np.nan)
-    for name in found["predicted"].unique():
-        if SCORE + name in found:
-            scores = np.where(found["predicted"] == name, found[SCORE + name], scores)
-    return scores
