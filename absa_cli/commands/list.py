@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from absa_cli import registry
-from absa_cli.config import schema, stages
+from absa_cli.config import published, schema, stages
 from absa_cli.config.dataset import Dataset
 from absa_cli.config.experiment import KEYS
 from absa_cli.config.methods import as_block, options_schema
@@ -28,7 +28,7 @@ _CONFIG_BLOCKS: dict[str, type[BaseModel]] = {
     "preprocess": schema.Preprocess,
     "annotate": schema.Annotate,
     "evaluation": schema.Evaluation,
-    "published": schema.Published,
+    "published": published.Published,
     "stages": stages.StageBlock,
     "branches": stages.BranchBlock,
 }

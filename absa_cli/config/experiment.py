@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,13 +13,13 @@ from absa_cli.config import overrides as layers
 from absa_cli.config.dataset import Dataset
 from absa_cli.config.frames import with_frames
 from absa_cli.config.methods import as_block, resolve_method
+from absa_cli.config.published import Published, read_figures, tied
 from absa_cli.config.schema import (
     Annotate,
     Block,
     Evaluation,
     Method,
     Preprocess,
-    Published,
     TextList,
     TextSettings,
     validated,
@@ -114,12 +115,22 @@ def load_experiment(config: str | Path | Mapping[str, Any], settings: Settings =
     fixed = dict(settings) if isinstance(settings, Mapping) else layers.parse_assignments(settings)
     fixed = with_frames(fixed)
     if isinstance(config, Mapping):
-        return _expand(with_frames(dict(config)), fixed, "experiment", "the config")
+        return _load(with_frames(dict(config)), fixed, "experiment", "the config")
     path = find_config(config)
     try:
-        return replace(_expand(read_yaml(path), fixed, path.stem, str(config)), file=path.resolve())
+        return replace(_load(read_yaml(path), fixed, path.stem, str(config)), file=path.resolve())
     except AbsaError as error:
         raise error.within(config) from None
+
+
+def _load(config: Any, fixed: layers.Overrides, name: str, source: str) -> Experiment:
+    experiment = _expand(config, fixed, name, source)
+    written = experiment.variants
+    if fixed and any(figure.variant for figure in experiment.published):
+        with suppress(AbsaError):  # A config may be complete only with its `--set`.
+            written = _expand({**config, "published": []}, {}, name, source).variants
+    figures = (tied(figure, written, experiment.variants) for figure in experiment.published)
+    return replace(experiment, published=tuple(figures))
 
 
 def _expand(config: Any, fixed: layers.Overrides, name: str, source: str) -> Experiment:
@@ -171,9 +182,7 @@ def _expand(config: Any, fixed: layers.Overrides, name: str, source: str) -> Exp
         raise AbsaError("on_sample: expected a list of KEY=VALUE settings")
     named_axes = dict(zip(setups, axes.values(), strict=True))
     hints, overruled = list(map(str, on_sample)), (*run_wide, *fixed)
-    if not isinstance(figures := config.get("published") or [], list):
-        raise AbsaError("published: expected a list of figures")
-    published = tuple(validated(Published, each, "published") for each in figures)
+    published = tuple(read_figures(config.get("published") or []))
     return Experiment(
         name, title, source, setups, named_axes, save, hints, overruled, None, published
     )

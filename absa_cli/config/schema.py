@@ -148,16 +148,6 @@ class Evaluation(Block):
     inner_folds: int = key(5, "Folds that `tune` uses where there is no dev set.", ge=2, le=100)
 
 
-class Published(Block):
-    """A figure from a paper, which reports show beneath the measured ones."""
-
-    method: Text = key(..., "The system's name.")
-    dataset: Text = key(..., "The data set that the source measured it on.")
-    metric: Text = key(..., "absa's name for the metric.")
-    value: float = key(..., "The figure, on absa's scale: 0.752, not 75.2.", ge=-10, le=10)
-    source: Text = key(..., "Where it was published.")
-
-
 class TextSettings(Block):
     """Everything that decides how a text is read."""
 

@@ -38,7 +38,7 @@ def new_record(plan: Plan) -> dict[str, Any]:
         "started": datetime.now(UTC).isoformat(timespec="seconds"),
         "design": plan.protocol.record(),
         "metric": plan.metric,
-        "published": [figure.model_dump() for figure in experiment.published],
+        "published": [figure.model_dump(exclude_defaults=True) for figure in experiment.published],
         "variants": {name: _variant_facts(each, plan) for name, each in plan.variants.items()},
         "data": {key: data_facts(variant, plan) for key, variant in by_data.items()},
         "libraries": {"python": platform.python_version(), **versions_of(LIBRARIES)},

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from absa_cli.config.schema import Published, validated
+from absa_cli.config.published import Published
+from absa_cli.config.schema import validated
 from absa_cli.report.document import Block, Cell, Column, Table
 from absa_cli.report.score_tables import number
 from absa_cli.runs.folder import Run
