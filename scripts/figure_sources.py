@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from absa_cli.config.published import read_figures
 from absa_cli.config.yaml_file import read_yaml
 
 NUMBER = r"(?:(?<![\w%])[-+])?\d+(?:,\d{3})*(?:\.\d+)?%?"
@@ -114,10 +115,8 @@ def _published(root: Path, name: str) -> list[Figure]:
     runs = read_yaml(root / "results" / "reference" / "runs.yaml")
     config = read_yaml(root / "configs" / f"{runs.get(name, [name])[0]}.yaml")
     return [
-        Figure(
-            frozenset(str(word) for key, word in each.items() if key != "value"), (each["value"],)
-        )
-        for each in config.get("published", [])
+        Figure(frozenset(map(str, each.model_dump(exclude={"value"}).values())), (each.value,))
+        for each in read_figures(config.get("published", []))
     ]
 
 

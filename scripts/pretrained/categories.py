@@ -1,11 +1,9 @@
-"""`python -m scripts.pretrained.categories fit|score`: the weights that choose categories.
+"""`python -m scripts.pretrained.categories`: fit the weights that choose categories.
 
-`fit` prints the two lines of weights for models/pretrained/categorizing.py, from training parts.
-`score` gives each list's figures on the test parts, with the weights that are there.
+It prints the two lines of weights for models/pretrained/categorizing.py, from training parts.
 """
 
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +23,7 @@ from absa_cli.models.pretrained.categories import Categories, load_categories
 from absa_cli.models.pretrained.categorizing import LEAST_CHANCE
 from absa_cli.models.pretrained.evidence import Evidence
 from absa_cli.models.pretrained.likeness import Likeness
-from absa_cli.models.pretrained.reading import read_opinions, read_plain
+from absa_cli.models.pretrained.reading import read_plain
 from absa_cli.models.pretrained.tagging import sentences_of
 
 Example = tuple[np.ndarray, np.ndarray, float]  # evidence, which categories are right, weight
@@ -92,27 +90,5 @@ def _logistic(examples: list[Example]) -> np.ndarray:
     return np.r_[model.coef_[0], model.intercept_].round(1)
 
 
-def score(part: str = "test") -> None:
-    print("| list | sentences | F1 | F1 with sentiment | others given one | negative | gold's |")
-    print("| --- |" + " ---: |" * 6)
-    for trial in trials(part):
-        found = read_opinions(pd.Series(trial.texts), trial.categories).opinions
-        given, gold = (
-            table.loc[table["aspect"] != "", ["row", "aspect", "sentiment"]].drop_duplicates()
-            for table in (found, trial.gold)
-        )
-        others = set(range(len(trial.texts))) - set(gold["row"])
-        figures = [_f1(given.iloc[:, :width], gold.iloc[:, :width]) for width in (2, 3)]
-        figures.append(len(others & set(given["row"])) / len(others))
-        figures += [(table["sentiment"] == "negative").mean() for table in (given, gold)]
-        cells = [trial.name, f"{len(trial.texts):,}", *(f"{each:.3f}" for each in figures)]
-        print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def _f1(*tables: pd.DataFrame) -> float:
-    given, gold = (set(table.itertuples(index=False, name=None)) for table in tables)
-    return 2 * len(given & gold) / (len(given) + len(gold))
-
-
 if __name__ == "__main__":
-    {"fit": fit, "score": score}[sys.argv[1]]()
+    fit()

@@ -9,7 +9,7 @@ from absa_cli.evaluation.scores import Key
 from absa_cli.evaluation.statistics import bootstrap_estimate, holdout_estimate
 from absa_cli.protocols.base import Sample
 from absa_cli.protocols.holdout import Holdout
-from scripts.simulate_seeds import LUCK, simulate
+from scripts.checks.seeds import LUCK, simulate
 
 DRAWS = np.random.default_rng(0).normal(0, 0.01, 4000)
 

@@ -1,4 +1,4 @@
-"""docs/paper.md, followed as it is written."""
+"""docs/own-paper.md, followed as it is written."""
 
 import re
 import runpy
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).resolve().parents[2] / "docs/paper.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).resolve().parents[2] / "docs/own-paper.md").read_text(encoding="utf-8")
 
 
 def rows_of(text):

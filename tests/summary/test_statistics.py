@@ -10,7 +10,7 @@ from absa_cli.summary.contrasts import contrast, exact_p_value, wilson, with_ver
 from absa_cli.summary.priorities import rating_differences
 from absa_cli.summary.shares import ALL, aspect_counts, stances
 from absa_cli.summary.trends import fitting_period, trends
-from tests.summary import simulation
+from scripts.checks import verdicts as simulation
 
 
 def test_wilson_agrees_with_scipy():

@@ -9,8 +9,8 @@ from absa_cli.support.cache import cache_folder
 from absa_cli.text import annotating
 from absa_cli.text.annotating import annotate, tagger_resources
 from absa_cli.text.spelling import without_diacritics
-from absa_cli.text.treebank_tagging import PUBLIC_TREEBANKS, TrainedTagger, learn_tagger
 from absa_cli.text.treebanks import read_treebank
+from scripts.checks.taggers import held_out_accuracy
 
 AWKWARD = [
     "  The  batteries aren’t great (really!) 😀 but\tthe battery works.\n\nScreen: fine",
@@ -125,18 +125,7 @@ def test_the_tagger_follows_a_changed_treebank(write):
 @pytest.mark.public_data
 @pytest.mark.parametrize("language", ["ro", "fa"])
 def test_held_out_accuracy_without_diacritics(language):
-    train, test = (read_treebank(file.fetch()) for file in PUBLIC_TREEBANKS[language])
-    tagger = TrainedTagger(**learn_tagger(train, language))
-    right = [
-        token.upos == tag
-        for each in test
-        for token, tag in zip(
-            each, tagger.tags([without_diacritics(t.word) or t.word for t in each]), strict=True
-        )
-        if token.main
-    ]
-    print(f"{language}: UPOS {np.mean(right):.3f} on {len(right):,} words")
-    assert np.mean(right) > 0.92
+    assert held_out_accuracy(language)["accuracy"] > 0.92
 
 
 @pytest.mark.public_data

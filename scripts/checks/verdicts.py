@@ -1,9 +1,4 @@
-"""Seeded files of planted complaints, and how often they get a verdict.
-
-`python tests/summary/simulation.py 500` prints the table of docs/summarize.md.
-"""
-
-import sys
+"""Seeded files of planted complaints, and how often a summary gives them a verdict."""
 
 import numpy as np
 import pandas as pd
@@ -11,6 +6,7 @@ import pandas as pd
 from absa_cli.summary.findings import judged_contrasts
 from absa_cli.summary.shares import ALL
 
+FILES = 500
 RATES = np.array([0.1, 0.3, 0.2, 0.15, 0.08, 0.05, 0.03, 0.02, 0.01, 0.005])
 
 
@@ -40,7 +36,7 @@ NO_CHANGE = {
     "2 periods of 1,000 reviews": dict(sizes=[[1000]] * 2),
     "12 periods of 300": dict(sizes=[[300]] * 12),
     "30 equal branches of 20 to 600 reviews": dict(sizes=[np.geomspace(20, 600, 30).astype(int)]),
-    "4 periods, 5 equal branches and `--compare`": dict(sizes=[[200] * 5] * 4, compare=("0", "1")),
+    "4 periods, 5 equal branches and a comparison": dict(sizes=[[200] * 5] * 4, compare=("0", "1")),
     "5 good branches join 5 bad ones": dict(
         sizes=[[200] * 5 + [0] * 5, [100] * 5 + [300] * 5], branch_effects=[2] * 5 + [0.3] * 5
     ),
@@ -65,8 +61,7 @@ def share_that_find_the_rise(files, design):
     )
 
 
-if __name__ == "__main__":
-    for name, design in NO_CHANGE.items():
-        print(f"| no change: {name} | {share_with_a_verdict(int(sys.argv[1]), design):.1%} |")
-    for name, design in RISE.items():
-        print(f"| 10% to 20%: {name} | {share_that_find_the_rise(int(sys.argv[1]), design):.1%} |")
+def table() -> pd.DataFrame:
+    lines = [("no change", name, share_with_a_verdict(FILES, d)) for name, d in NO_CHANGE.items()]
+    lines += [("rise", name, share_that_find_the_rise(FILES, d)) for name, d in RISE.items()]
+    return pd.DataFrame(lines, columns=["planted", "design", "share"])

@@ -1,7 +1,4 @@
-"""`summarize` against the gold of oats_hotels' test reviews, for docs/summarize.md.
-
-Run it as `python tests/summary/hotels.py`.
-"""
+"""`summarize` against the gold of oats_hotels, with broad categories and with fine ones."""
 
 import tempfile
 from pathlib import Path
@@ -12,7 +9,7 @@ import yaml
 import absa_cli
 from absa_cli.datasets.catalogue import CATALOGUE
 
-FEWEST_OPINIONS = 100
+FEWEST_OPINIONS = 100  # of the gold, for a category to be listed
 
 
 def counts(opinions):
@@ -28,23 +25,22 @@ def counts(opinions):
     )
 
 
-def main(folder):
+def comparisons(folder):
     sentences = CATALOGUE["oats_hotels"].table().query("part == 'test'")
     sentences.groupby("review")["text"].agg(" ".join).to_csv(folder / "reviews.csv")
     pairs = zip(sentences["review"], sentences["aspects"], strict=True)
     gold = pd.DataFrame([each | {"review": review} for review, own in pairs for each in own])
     gold["sentiment"] = gold["sentiment"].str.lower()
-    lists = yaml.safe_load(Path(__file__).with_name("hotel_categories.yaml").read_text("utf-8"))
+    lists = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text("utf-8"))
     for name, categories in lists.items():
         absa_cli.summarize(folder / "reviews.csv", categories=categories, mentions=folder / "m.csv")
         aspects = gold["category"] if name == "full" else gold["category"].str.split("#").str[0]
         sides = {"gold": gold.assign(aspect=aspects), "absa": pd.read_csv(folder / "m.csv")}
-        table = pd.concat({side: counts(own) for side, own in sides.items()}, axis=1)
-        print(table[table["gold", "opinions"] >= FEWEST_OPINIONS].round(3).to_string())
-        for side in sides:
-            print(f"Most complaints, {side}:", table[side, "complaints"].nlargest(4).to_dict())
+        gold_counts, own_counts = (counts(own).add_prefix(f"{s}_") for s, own in sides.items())
+        both = gold_counts.query(f"gold_opinions >= {FEWEST_OPINIONS}").join(own_counts)
+        yield both.reset_index().assign(categories=name)
 
 
-if __name__ == "__main__":
+def table() -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        return pd.concat(comparisons(Path(scratch)))

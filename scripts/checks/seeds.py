@@ -18,6 +18,7 @@ from absa_cli.protocols.holdout import Holdout
 REVIEWS, SKILL, OWN_EASE, NOISE = 500, 1.0, 0.4, 0.3
 LUCK = {"small": 0.0, "medium": 0.07, "large": 0.25}  # the deviation of a seed's term
 KEY = Key("accuracy")
+TRIALS = 5000
 
 
 def simulate(seeds: int, luck: float, trials: int) -> dict[str, float]:
@@ -52,10 +53,9 @@ def simulate(seeds: int, luck: float, trials: int) -> dict[str, float]:
     return {"deviation": means.pop("variance") ** 0.5, **means}
 
 
-if __name__ == "__main__":
-    table = [
-        {"seeds": seeds, "luck": name, **simulate(seeds, luck, 5000)}
+def table() -> pd.DataFrame:
+    return pd.DataFrame(
+        {"seeds": f"{seeds} seeds", "luck": name, **simulate(seeds, luck, TRIALS)}
         for seeds in (2, 3, 5)
         for name, luck in LUCK.items()
-    ]
-    print(pd.DataFrame(table).round(4).to_string(index=False))
+    )
