@@ -2,7 +2,7 @@
 # The saved model is the first variant's; for the other, add --set save=laptops.
 title: Aspect polarity, fine-tuned RoBERTa
 dataset: semeval14_restaurants
-model: {name: finetune, encoder: FacebookAI/roberta-base, epochs: 6}
+model: {name: finetune, encoder: FacebookAI/roberta-base, epochs: 6, cores: 1}
 evaluation: {protocol: holdout, metric: accuracy}
 grid:
   dataset: {restaurants: semeval14_restaurants, laptops: semeval14_laptops}

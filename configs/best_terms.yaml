@@ -3,7 +3,7 @@
 title: Aspect terms, fine-tuned RoBERTa
 task: extraction
 dataset: semeval14_restaurants
-model: {name: finetune, encoder: FacebookAI/roberta-base, epochs: 4}
+model: {name: finetune, encoder: FacebookAI/roberta-base, epochs: 4, cores: 1}
 evaluation: {protocol: holdout, metric: span_f1}
 grid:
   dataset: {restaurants: semeval14_restaurants, laptops: semeval14_laptops}

@@ -10,9 +10,9 @@ from absa_cli.support.errors import AbsaError
 from absa_cli.support.ragged import offsets_of
 
 WORDS, LENGTH, CLASSES = 150, 40, 3
-# Empty, shorter than a filter, and on each side of the last window and of a recurrent chunk.
+# Empty, shorter than a filter, and on each side of the last window.
 AWKWARD = [0, 1, 2, 4, 5, 6, 31, 32, 33, 35, 36, 39, 40, 0, 40]
-SIZES = {"cnn": {"filters": 6}, "gap": {}, "gru": {"units": 5}, "lstm": {"units": 5}}
+SIZES = {"cnn": {"filters": 6}, "gap": {}, "gru": {"units": 11}, "lstm": {"units": 11}}
 every_network = pytest.mark.parametrize("name", SIZES)
 pytestmark = pytest.mark.filterwarnings("ignore:.*was passed an input with a mask")
 
@@ -85,7 +85,7 @@ def test_a_filter_may_be_wider_than_the_longest_text():
 @pytest.mark.parametrize(("name", "classes"), [*((name, CLASSES) for name in SIZES), ("gap", 2)])
 def test_training_moves_every_weight_as_keras_does(name, classes):
     """Keras's Adam updates the whole table at every step, also the rows of absent words."""
-    from absa_cli.models.networks.engine import engine_with
+    from absa_cli.models.networks.engine import Engine
     from absa_cli.models.networks.framework import keras, tf
 
     class DenseAdam(keras.optimizers.Adam):
@@ -101,32 +101,29 @@ def test_training_moves_every_weight_as_keras_does(name, classes):
     loss = "binary_crossentropy" if classes == 2 else "sparse_categorical_crossentropy"
     plain.compile(DenseAdam(), loss)
     random, padded = np.random.default_rng(0), X.padded(LENGTH)
-    with engine_with(model.architecture(*model.sizes_), model.layer_weights_) as engine:
-        for _ in range(3):
-            batches = shuffled_batches(np.arange(len(X)), 10, random)
-            engine.train_epoch(X, codes, batches, 0.001)
-            for rows in batches:
-                plain.train_on_batch(padded[rows], codes[rows])
-        trained = engine.weights()
+    engine = Engine(model.encoder(LENGTH), model.layer_weights_)
+    for _ in range(3):
+        batches = shuffled_batches(np.arange(len(X)), 10, random)
+        engine.train_epoch(X, codes, batches, 0.001)
+        for rows in batches:
+            plain.train_on_batch(padded[rows], codes[rows])
+    trained = engine.weights()
     for ours, theirs, first in zip(trained, plain.get_weights(), model.layer_weights_, strict=True):
         assert np.abs(theirs - first).max() > 2e-3
         np.testing.assert_allclose(ours, theirs, atol=2e-5, rtol=0)
 
 
 @every_network
-def test_a_fit_owes_nothing_to_earlier_fits_and_traces_nothing_again(name):
-    from absa_cli.models.networks.engine import _engine
-
+def test_a_fit_owes_nothing_to_earlier_fits(name):
     def fitted(data, seed):
         return network(name, epochs=3, learning_rate=0.03, random_state=seed).fit(*data)
 
     unseen, gold = reviews(90, seed=5)
     first = fitted(reviews(150), seed=1)
-    scores, engines = first.class_scores(unseen), _engine.cache_info().misses
+    scores = first.class_scores(unseen)
     other = fitted(reviews(120, seed=2, words=WORDS + 60), seed=1)
     reseeded, again = fitted(reviews(150), seed=2), fitted(reviews(150), seed=1)
 
-    assert _engine.cache_info().misses == engines
     assert len(other.layer_weights_[0]) == WORDS + 60
     for ours, theirs in zip(first.layer_weights_, again.layer_weights_, strict=True):
         np.testing.assert_array_equal(ours, theirs)
@@ -174,6 +171,19 @@ def test_one_class_is_always_predicted():
     labels, scores = network("gap", epochs=1).fit(X, ["joy"] * 20).decide(X)
     assert set(labels) == {"joy"}
     np.testing.assert_array_equal(scores, np.ones((20, 1)))
+
+
+def test_the_vectorised_tanh_is_as_exact_as_float32():
+    from absa_cli.models.networks.arithmetic import tanh
+
+    values = np.append(np.linspace(-12, 12, 4001), [1e-20, -1e30, np.inf, np.nan]).astype("f4")
+    np.testing.assert_allclose(list(map(tanh, values)), np.tanh(values), atol=1e-6, rtol=0)
+
+
+@every_network
+def test_texts_without_a_word_can_be_learned_from(name):
+    X, codes = texts([0] * 6)
+    assert np.isfinite(network(name, epochs=2).fit(X, codes).class_scores(X)).all()
 
 
 def test_diverged_training_is_an_error():

@@ -8,11 +8,10 @@ So all its moves up to that step, which form a geometric series, are applied at 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from absa_cli.models.networks.framework import tf
+from absa_cli.models.networks.arithmetic import flushed, kernel
 from absa_cli.support.arrays import Array
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-7
@@ -45,43 +44,33 @@ class Timetable:
 
 
 class Adam:
-    def __init__(self, table: Any, others: Sequence[Any]) -> None:
-        self.table, self.others = table, others
-        self.moments = [
-            [tf.Variable(tf.zeros(weight.shape), trainable=False) for _ in range(2)]
-            for weight in (table, *others)
-        ]
+    """Moves one contiguous float32 array in place."""
 
-    def reset(self) -> None:
-        for moment in tf.nest.flatten(self.moments):
-            moment.assign(tf.zeros(moment.shape))
+    def __init__(self, weight: Array) -> None:
+        self._arrays = weight, np.zeros_like(weight), np.zeros_like(weight)
 
-    def update_rows(self, rows: Any, vectors: Any, gradient: Any, factors: Any) -> None:
-        moments = [moment.sparse_read(rows) for moment in self.moments[0]]
-        updated = _advanced(vectors, *moments, gradient, factors)
-        for variable, values in zip((self.table, *self.moments[0]), updated, strict=True):
-            tf.raw_ops.ResourceScatterUpdate(resource=variable.handle, indices=rows, updates=values)
+    def update(self, gradient: Array, rate: float) -> None:
+        """Move the whole array. `rate` includes the bias correction."""
+        as_one_row = (each.reshape(1, -1) for each in (*self._arrays, gradient))
+        _advance(*as_one_row, np.zeros(1, np.int64), np.array([[rate, 1, 1]]))
 
-    def update_others(self, gradients: Sequence[Any], rate: Any) -> None:
-        for weight, (m, v), gradient in zip(self.others, self.moments[1:], gradients, strict=True):
-            # `rate` already holds the bias correction.
-            tf.raw_ops.ResourceApplyAdam(
-                var=weight.handle,
-                m=m.handle,
-                v=v.handle,
-                beta1_power=0.0,
-                beta2_power=0.0,
-                lr=rate,
-                beta1=BETA_1,
-                beta2=BETA_2,
-                epsilon=EPSILON,
-                grad=gradient,
-            )
+    def update_rows(self, rows: Array, gradients: Array, factors: Array) -> None:
+        """Move some rows of a matrix. Each has a gradient, and its `Timetable.factors`."""
+        _advance(*self._arrays, gradients, rows, factors)
 
 
-@tf.function(jit_compile=True, autograph=False)
-def _advanced(vectors: Any, m: Any, v: Any, gradient: Any, factors: Any) -> tuple[Any, Any, Any]:
-    travel, m_decay, v_decay = tf.split(factors, 3, axis=1)
-    m = BETA_1 * m + (1 - BETA_1) * gradient
-    v = BETA_2 * v + (1 - BETA_2) * tf.square(gradient)
-    return vectors - travel * m / (tf.sqrt(v) + EPSILON), m * m_decay, v * v_decay
+@kernel
+def _advance(
+    weights: Array, means: Array, squares: Array, gradients: Array, rows: Array, factors: Array
+) -> None:
+    single = np.float32
+    for number, row in enumerate(rows):
+        weight, mean, square, gradient = weights[row], means[row], squares[row], gradients[number]
+        travel = single(factors[number, 0])
+        mean_decay, square_decay = single(factors[number, 1]), single(factors[number, 2])
+        for column in range(len(weight)):
+            slope = flushed(gradient[column])
+            m = single(BETA_1) * mean[column] + single(1 - BETA_1) * slope
+            v = single(BETA_2) * square[column] + single(1 - BETA_2) * slope * slope
+            weight[column] -= travel * m / (np.sqrt(v) + single(EPSILON))
+            mean[column], square[column] = flushed(m * mean_decay), v * square_decay

@@ -17,8 +17,9 @@ from absa_cli.support.components import option
 from absa_cli.support.errors import AbsaError
 
 if TYPE_CHECKING:
+    from absa_cli.models.networks.architecture import Architecture
     from absa_cli.models.networks.encoder import Encoder
-    from absa_cli.models.networks.engine import Architecture, Engine
+    from absa_cli.models.networks.engine import Engine
 
 FRAMEWORK_BYTES = 1_100_000_000
 # Per embedding dimension: the table at its usual size, its two moments, and passing copies.
@@ -67,7 +68,7 @@ class Network(Classifier):
         return {"validation": "the dev set chooses the epoch"} if has_dev(rows) else {}
 
     def architecture(self, vocabulary: int, max_length: int, classes: int) -> Architecture:
-        from absa_cli.models.networks.engine import Architecture
+        from absa_cli.models.networks.architecture import Architecture
 
         encoder = self.encoder(max_length)
         return Architecture(vocabulary, self.embedding, encoder, self.hidden, classes)
@@ -80,12 +81,13 @@ class Network(Classifier):
 
     def fit(self, X: Sequences, y: Any, dev: tuple[Sequences, Any] | None = None) -> Self:
         """`dev` has the texts and labels that choose the epoch; else some of `X` is held back."""
-        from absa_cli.models.networks.engine import engine_with
+        from absa_cli.models.networks.engine import Engine
 
         self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
         self.sizes_ = X.vocabulary_size, X.max_length, len(self.classes_)
         architecture = self.architecture(*self.sizes_)
-        with engine_with(architecture, architecture.first_weights(self.random_state)) as engine:
+        engine = Engine(architecture.encoder, architecture.first_weights(self.random_state))
+        with np.errstate(over="ignore", invalid="ignore"):  # reported below
             self._train(engine, X, codes, dev)
         if not all(np.isfinite(weight).all() for weight in self.layer_weights_):
             raise AbsaError("the network's training diverged", "Lower `model.learning_rate`.")
@@ -118,12 +120,12 @@ class Network(Classifier):
             self.best_epoch_, self.layer_weights_ = self.epochs_run_, engine.weights()
 
     def class_scores(self, X: Sequences) -> Array:
-        from absa_cli.models.networks.engine import engine_with
+        from absa_cli.models.networks.engine import Engine
 
         if not len(X) or len(self.classes_) == 1:
             return np.ones((len(X), len(self.classes_)))
-        with engine_with(self.architecture(*self.sizes_), self.layer_weights_) as engine:
-            return np.asarray(special.softmax(engine.logits(X), axis=1))
+        engine = Engine(self.encoder(self.sizes_[1]), self.layer_weights_)
+        return np.asarray(special.softmax(engine.logits(X), axis=1))
 
     def notes(self) -> dict[str, float | str]:
         notes: dict[str, float | str] = {

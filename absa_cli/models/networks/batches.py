@@ -20,8 +20,12 @@ class Batch:
 
     @classmethod
     def of(cls, texts: Sequences) -> Batch:
-        words, tokens = np.unique(np.append(texts.ids, PADDING), return_inverse=True)
+        ids = np.append(texts.ids, PADDING).astype(np.int64)
+        words, tokens = np.unique(ids, return_inverse=True)
         return cls(words, tokens[:-1], texts.offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
 
     @property
     def lengths(self) -> Array:
@@ -30,16 +34,3 @@ class Batch:
 
 def in_batches(rows: Array, size: int) -> list[Array]:
     return np.split(rows, range(size, len(rows), size))
-
-
-def rounded_up(count: int) -> int:
-    """Round up to one of 16 sizes per doubling, since each new shape compiles a new kernel."""
-    step = max(32, 1 << max(0, count.bit_length() - 5))
-    return -(-count // step) * step
-
-
-def filled(values: Array, filler: int) -> Array:
-    """Pad `values` with `filler` to a length that `rounded_up` gives."""
-    result = np.full(rounded_up(len(values)), filler, values.dtype)
-    result[: len(values)] = values
-    return result

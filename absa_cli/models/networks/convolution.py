@@ -1,18 +1,22 @@
-"""Convolution and global max pooling, with each distinct word multiplied once."""
+"""Convolution and global max pooling, with each distinct word multiplied once.
+
+A *tap* is one position of one filter: a vector as long as a word's.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from absa_cli.models.networks.arithmetic import ONE, add_scaled, kernel
 from absa_cli.models.networks.batches import Batch
-from absa_cli.models.networks.encoder import Encoder
-from absa_cli.models.networks.framework import keras, tf
+from absa_cli.models.networks.encoder import Backward, Encoder
+from absa_cli.models.networks.framework import keras, product
 from absa_cli.support.arrays import Array
-from absa_cli.support.ragged import offsets_of, owners
+from absa_cli.support.ragged import owners
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,6 @@ class Convolution(Encoder):
 
     # Most texts have so small an error within a few epochs, and then skip the backward pass.
     negligible_error = 1e-4
-    layout_types = (("int32", 2), ("int32", 1))
 
     @property
     def padded_length(self) -> int:
@@ -37,62 +40,74 @@ class Convolution(Encoder):
             keras.layers.GlobalMaxPooling1D(),
         ]
 
-    def layout(self, batch: Batch) -> tuple[Array, ...]:
-        """Each window's words (width x windows) and text. Windows of only padding count once."""
-        offsets = offsets_of(np.minimum(batch.lengths, self.padded_length - self.width) + 1)
-        text = owners(offsets)
-        spaced = np.zeros(len(batch.tokens) + self.width * len(batch.lengths), np.int32)
-        spaced[np.arange(len(batch.tokens)) + self.width * owners(batch.offsets)] = batch.tokens
-        starts = np.arange(len(text)) + (batch.offsets - offsets)[text] + self.width * text
-        return spaced[starts + np.arange(self.width)[:, None]], text
+    def packed(self, weights: Sequence[Array]) -> list[Array]:
+        """The taps (width x filters x embedding), and the bias."""
+        return [weights[0].swapaxes(1, 2), weights[1]]
 
-    def encode(self, layer: Any, vectors: Any, *layout: Any) -> Any:
+    unpacked = packed
+
+    def encode(self, batch: Batch, vectors: Array, *weights: Array) -> tuple[Array, Backward]:
+        taps, bias = weights
+        # Each text is followed by a window of padding, which stands for all its later windows.
+        tokens = np.zeros(len(batch.tokens) + self.width * len(batch), np.int64)
+        tokens[np.arange(len(batch.tokens)) + self.width * owners(batch.offsets)] = batch.tokens
+        firsts = batch.offsets[:-1] + self.width * np.arange(len(batch))
+        lasts = firsts + np.minimum(batch.lengths, self.padded_length - self.width)
+        products = product(vectors, taps.reshape(-1, vectors.shape[1]), transpose_b=True)
+        products = products.reshape(len(vectors), self.width, self.filters)
+        best = np.full((len(batch), self.filters), -np.inf, np.float32)
+        winners = np.zeros(best.shape, np.int32)
+        _find_winners(products, tokens, firsts, lasts, best, winners, np.empty_like(bias))
         # The bias and ReLU never change which window is highest, so they can come last.
-        maxima = self._maxima(vectors, tf.convert_to_tensor(layer.kernel), *layout)
-        return layer.activation(maxima + layer.bias)
+        features = np.maximum(best + bias, 0)
 
-    def _maxima(self, vectors: Any, kernel: Any, windows: Any, text: Any) -> Any:
-        """Texts x filters: the highest response. `kernel` is width x embedding x filters."""
-        width, filters, words = self.width, self.filters, tf.shape(vectors)[0]
+        def backward(by_feature: Array) -> list[Array]:
+            by_best = by_feature * (features > 0)
+            by_vector, by_tap = np.zeros_like(vectors), np.zeros_like(taps)
+            _pass_to_winners(by_best, winners, tokens, vectors, taps, by_vector, by_tap)
+            return [by_vector, by_tap, by_best.sum(axis=0)]
 
-        @tf.custom_gradient
-        def maxima(vectors: Any, kernel: Any) -> tuple[Any, Any]:
-            products = tf.reshape(tf.raw_ops.BatchMatMulV2(x=vectors, y=kernel), [-1, filters])
-            responses = tf.add_n(
-                [tf.gather(products, windows[n] + n * words) for n in range(width)]
-            )
-            best = tf.math.segment_max(responses, text)
-
-            def gradients(upstream: Any) -> tuple[Any, Any]:
-                winners = _winning_windows(responses, best, text)
-                by_product = _product_gradient(windows, winners, upstream, words, width)
-                by_tap = tf.raw_ops.SparseMatrixMatMul(a=by_product, b=vectors)
-                by_vector = tf.raw_ops.SparseMatrixMatMul(
-                    a=tf.raw_ops.SparseMatrixTranspose(input=by_product, type=tf.float32),
-                    b=tf.reshape(tf.transpose(kernel, [0, 2, 1]), [width * filters, -1]),
-                )
-                return by_vector, tf.transpose(tf.reshape(by_tap, [width, filters, -1]), [0, 2, 1])
-
-            return best, gradients
-
-        return maxima(vectors, kernel)
+        return features, backward
 
 
-def _winning_windows(responses: Any, best: Any, text: Any) -> Any:
-    """Texts x filters: the window with the highest response. Tied windows have equal words."""
-    wins = tf.cast(responses == tf.gather(best, text), tf.int32)
-    return tf.math.segment_max(wins * tf.range(tf.size(text))[:, None], text)
+@kernel
+def _find_winners(
+    products: Array,
+    tokens: Array,
+    firsts: Array,
+    lasts: Array,
+    best: Array,
+    winners: Array,
+    response: Array,
+) -> None:
+    """For each text and filter, fill in the highest response and the start of its window."""
+    for text in range(len(firsts)):
+        highest, winner = best[text], winners[text]
+        for start in range(firsts[text], lasts[text] + 1):
+            response[:] = 0
+            for place in range(products.shape[1]):
+                add_scaled(response, ONE, products[tokens[start + place], place])
+            for each in range(len(response)):
+                wins = response[each] > highest[each]
+                highest[each] = response[each] if wins else highest[each]
+                winner[each] = np.int32(start) if wins else winner[each]
 
 
-def _product_gradient(windows: Any, winners: Any, upstream: Any, words: Any, width: int) -> Any:
-    """The gradient as a CSR matrix of taps x words. A tap is one position of one filter."""
-    filters = tf.shape(upstream, tf.int64)[1]
-    upstream = tf.transpose(upstream)
-    live = tf.where(upstream != 0)  # sorted, as CSR needs; entries that repeat add up
-    taps = live[:, 0] + tf.range(width, dtype=tf.int64)[:, None] * filters
-    word = tf.gather(windows, tf.gather_nd(tf.transpose(winners), live), axis=1)
-    return tf.raw_ops.SparseTensorToCSRSparseMatrix(
-        indices=tf.transpose(tf.reshape([taps, tf.cast(word, tf.int64)], [2, -1])),
-        values=tf.tile(tf.gather_nd(upstream, live), [width]),
-        dense_shape=tf.stack([width * filters, tf.cast(words, tf.int64)]),
-    )
+@kernel
+def _pass_to_winners(
+    by_best: Array,
+    winners: Array,
+    tokens: Array,
+    vectors: Array,
+    taps: Array,
+    by_vector: Array,
+    by_tap: Array,
+) -> None:
+    for each in range(taps.shape[1]):
+        for text in range(len(by_best)):
+            if by_best[text, each] == 0:
+                continue
+            for place in range(len(taps)):
+                word = tokens[winners[text, each] + place]
+                add_scaled(by_vector[word], by_best[text, each], taps[place, each])
+                add_scaled(by_tap[place, each], by_best[text, each], vectors[word])

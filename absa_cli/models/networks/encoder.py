@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from absa_cli.models.networks.batches import Batch
-from absa_cli.models.networks.graphs import ArrayType
 from absa_cli.support.arrays import Array
+
+# From the gradient of the features to those of the word vectors and of each packed weight.
+Backward = Callable[[Array], list[Array]]
 
 
 @dataclass(frozen=True)
@@ -20,8 +22,6 @@ class Encoder:
     masked: ClassVar[bool] = False
     # A text gives no gradient once every wrong class has a lower probability than this.
     negligible_error: ClassVar[float] = 0.0
-    # The type and the rank of each array that `layout` returns.
-    layout_types: ClassVar[tuple[ArrayType, ...]]
 
     @property
     def padded_length(self) -> int:
@@ -32,10 +32,14 @@ class Encoder:
         """The Keras layers. Each initialiser takes the next of `seeds`."""
         raise NotImplementedError
 
-    def layout(self, batch: Batch) -> tuple[Array, ...]:
-        """The index arrays that `encode` needs for `batch`. They depend on no weight."""
-        raise NotImplementedError
+    def packed(self, weights: Sequence[Array]) -> list[Array]:
+        """The weights of `layers`, arranged as `encode` reads them."""
+        return list(weights)
 
-    def encode(self, layer: Any, vectors: Any, *layout: Any) -> Any:
-        """Texts x features. `layer` is the first of `layers`; `vectors` has a row per word."""
+    def unpacked(self, weights: Sequence[Array]) -> list[Array]:
+        """The reverse of `packed`."""
+        return list(weights)
+
+    def encode(self, batch: Batch, vectors: Array, *weights: Array) -> tuple[Array, Backward]:
+        """Texts x features, and the way back. `vectors` has a row for each of the batch's words."""
         raise NotImplementedError

@@ -1,176 +1,87 @@
-"""A Keras model with its compiled training step. Tracing is slow, so folds share one."""
+"""Training and applying the weights of a Keras model, without its padding."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from absa_cli.models.networks.adam import Adam, Timetable
-from absa_cli.models.networks.batches import Batch, filled, in_batches
+from absa_cli.models.networks.batches import Batch, in_batches
 from absa_cli.models.networks.encoder import Encoder
-from absa_cli.models.networks.framework import keras, tf
-from absa_cli.models.networks.graphs import looped, traced
 from absa_cli.representations.sequence import Sequences
 from absa_cli.support.arrays import Array
 
-# Embedding tables are a multiple of this size, so that folds with unequal vocabularies share one.
-TABLE_BLOCK = 2048
 PREDICTION_BATCH = 64
-COAST_ROWS = 512  # rows updated at a time, few enough to stay in the processor's cache
-
-
-@dataclass(frozen=True)
-class Architecture:
-    vocabulary: int
-    embedding: int
-    encoder: Encoder
-    hidden: int
-    classes: int
-
-    def keras_model(self, seed: int = 0) -> Any:
-        """Plain Keras layers with Keras's usual first weights. It reads ids padded at the end."""
-        seeds = iter((np.random.SeedSequence(seed).generate_state(16) >> 2).tolist())
-
-        def dense(units: int, activation: str) -> Any:
-            start = keras.initializers.GlorotUniform(next(seeds))
-            return keras.layers.Dense(units, activation, kernel_initializer=start)
-
-        return keras.Sequential(
-            [
-                keras.Input((self.encoder.padded_length,), dtype="int32"),
-                keras.layers.Embedding(
-                    self.vocabulary,
-                    self.embedding,
-                    keras.initializers.RandomUniform(seed=next(seeds)),
-                    mask_zero=self.encoder.masked,
-                ),
-                *self.encoder.layers(seeds),
-                dense(self.hidden, "relu"),
-                dense(1, "sigmoid") if self.classes <= 2 else dense(self.classes, "softmax"),
-            ]
-        )
-
-    def first_weights(self, seed: int = 0) -> list[Array]:
-        """`keras_model`'s initial weights. A discarded model lingers, so it gets a tiny table."""
-        model = replace(self, vocabulary=1).keras_model(seed)
-        table = model.layers[0].embeddings_initializer((self.vocabulary, self.embedding))
-        return [table.numpy(), *model.get_weights()[1:]]
+_HEAD_WEIGHTS = 4  # a kernel and a bias, for the hidden layer and for the output
 
 
 class Engine:
-    """Trains and applies one architecture. The table's spare last row pads a batch's words."""
+    """Holds a copy of a network's weights, and Adam's moments once it trains.
 
-    def __init__(self, architecture: Architecture) -> None:
-        self.encoder = architecture.encoder
-        self.model = architecture.keras_model()
-        self.table, *self.others = (weight.value for weight in self.model.trainable_weights)
-        self.rows = architecture.vocabulary
-        self._words = self._steps = 0
+    Args:
+        encoder: The layers between the embedding and the hidden layer.
+        weights: What the Keras model's `get_weights` returns.
+    """
 
-    def load(self, weights: Sequence[Array]) -> None:
-        """Take the weights of a plain model, and forget all earlier training."""
-        self._words, self._steps = len(weights[0]), 0
-        table = np.pad(weights[0], [(0, self.rows - self._words), (0, 0)])
-        self.model.set_weights([table, *weights[1:]])
+    def __init__(self, encoder: Encoder, weights: Sequence[Array]) -> None:
+        self.encoder, self._steps = encoder, 0
+        packed = [weights[0], *encoder.packed(weights[1:-_HEAD_WEIGHTS]), *weights[-_HEAD_WEIGHTS:]]
+        self._table, *self._others = (np.array(each, np.float32, order="C") for each in packed)
 
     def weights(self) -> list[Array]:
-        table, *others = self.model.get_weights()
-        return [table[: self._words], *others]
+        """A copy, in the Keras model's order."""
+        own, head = self._others[:-_HEAD_WEIGHTS], self._others[-_HEAD_WEIGHTS:]
+        return [each.copy() for each in (self._table, *self.encoder.unpacked(own), *head)]
 
     def train_epoch(
         self, texts: Sequences, codes: Array, batch_rows: Sequence[Array], learning_rate: float
     ) -> None:
-        batches = [Batch.of(texts[rows]) for rows in batch_rows]
-        timetable = Timetable([b.words for b in batches], self.rows, self._steps, learning_rate)
-        if self._steps:
-            blocks = in_batches(np.arange(self.rows), COAST_ROWS)
-            self._coast((rows, timetable.factors(0, timetable.first_use[rows])) for rows in blocks)
-        else:
-            self._adam.reset()
-        self._train_steps(
-            (
-                codes[rows],
-                timetable.rates[step],
-                timetable.factors(step, filled(timetable.gaps[step], 1)),
-                *self._inputs(batch),
-            )
-            for step, (batch, rows) in enumerate(zip(batches, batch_rows, strict=True))
-        )
+        batches, rows = [Batch.of(texts[each]) for each in batch_rows], len(self._table)
+        timetable = Timetable([b.words for b in batches], rows, self._steps, learning_rate)
+        table, *others = self._adams
+        if self._steps:  # each row coasts until its first use in this epoch
+            nothing = np.zeros(self._table.shape, np.float32)
+            table.update_rows(np.arange(rows), nothing, timetable.factors(0, timetable.first_use))
+        for step, (batch, own) in enumerate(zip(batches, batch_rows, strict=True)):
+            logits, backward = self._forward(batch)
+            errors = special.softmax(logits, axis=1)
+            errors[np.arange(len(own)), codes[own]] -= 1
+            errors[errors.max(axis=1) < self.encoder.negligible_error] = 0
+            by_vector, *by_other = backward(errors / len(own))
+            table.update_rows(batch.words, by_vector, timetable.factors(step, timetable.gaps[step]))
+            for adam, gradient in zip(others, by_other, strict=True):
+                adam.update(gradient, timetable.rates[step])
         self._steps += len(batches)
 
     def logits(self, texts: Sequences) -> Array:
         """Texts x classes. Their softmax is the model's output."""
         batch_rows = in_batches(np.arange(len(texts)), PREDICTION_BATCH)
-        batches = (Batch.of(texts[rows]) for rows in batch_rows)
-        parts = [self._predict_step(*self._inputs(batch)).numpy() for batch in batches]
+        parts = [self._forward(Batch.of(texts[rows]))[0] for rows in batch_rows]
         return np.concatenate(parts, dtype=np.float64)
 
-    def _inputs(self, batch: Batch) -> tuple[Array, ...]:
-        return filled(batch.words, self.rows - 1), *self.encoder.layout(batch)
-
-    def _forward(self, vectors: Any, layout: Sequence[Any]) -> Any:
-        _, first, *_, hidden, output = self.model.layers
-        logits = hidden(self.encoder.encode(first, vectors, *layout)) @ output.kernel + output.bias
-        # A sigmoid is the softmax of its logit and zero.
-        return tf.pad(logits, [(0, 0), (1, 0)]) if output.units == 1 else logits
-
     @cached_property
-    def _adam(self) -> Adam:
-        return Adam(self.table, self.others)
+    def _adams(self) -> list[Adam]:
+        return [Adam(weight) for weight in (self._table, *self._others)]
 
-    @cached_property
-    def _predict_step(self) -> Callable[..., Any]:
-        def step(words: Any, *layout: Any) -> Any:
-            return self._forward(self.table.sparse_read(words), layout)
+    def _forward(self, batch: Batch) -> tuple[Array, Callable[[Array], list[Array]]]:
+        """The logits, and the way from their gradient to the word vectors' and other weights'."""
+        *own, hidden_kernel, hidden_bias, kernel, bias = self._others
+        features, through_encoder = self.encoder.encode(batch, self._table[batch.words], *own)
+        hidden = np.maximum(features @ hidden_kernel + hidden_bias, 0)
+        # A sigmoid is the softmax of zero and its logit.
+        logits = np.zeros((len(batch), max(2, len(bias))), np.float32)
+        logits[:, -len(bias) :] = hidden @ kernel + bias
 
-        return traced(step, ("int32", 1), *self.encoder.layout_types)
+        def backward(by_logit: Array) -> list[Array]:
+            by_logit = by_logit[:, -len(bias) :]
+            by_hidden = by_logit @ kernel.T * (hidden > 0)
+            return [
+                *through_encoder(by_hidden @ hidden_kernel.T),
+                *(features.T @ by_hidden, by_hidden.sum(axis=0)),
+                *(hidden.T @ by_logit, by_logit.sum(axis=0)),
+            ]
 
-    @cached_property
-    def _train_steps(self) -> Callable[..., Any]:
-        adam = self._adam
-
-        def step(codes: Any, rate: Any, factors: Any, words: Any, *layout: Any) -> None:
-            vectors = self.table.sparse_read(words)
-            with tf.GradientTape() as tape:
-                tape.watch(vectors)
-                logits = self._forward(vectors, layout)
-            wanted = tf.one_hot(codes, tf.shape(logits)[1])
-            errors = tf.nn.softmax(logits) - wanted
-            settled = tf.reduce_max(errors, axis=1, keepdims=True) < self.encoder.negligible_error
-            by_logit = tf.where(settled, 0.0, errors) / tf.cast(tf.size(codes), tf.float32)
-            by_vector, *by_other = tape.gradient(logits, [vectors, *self.others], by_logit)
-            adam.update_rows(words, vectors, by_vector, factors)
-            adam.update_others(by_other, rate)
-
-        types = ("int32", 1), ("float32", 0), ("float32", 2), ("int32", 1)
-        return looped(step, *types, *self.encoder.layout_types)
-
-    @cached_property
-    def _coast(self) -> Callable[..., Any]:
-        """Applies the moves that each row's momentum makes before its first use in the epoch."""
-        adam = self._adam
-
-        def step(rows: Any, factors: Any) -> None:
-            adam.update_rows(rows, self.table.sparse_read(rows), tf.zeros([]), factors)
-
-        return looped(step, ("int32", 1), ("float32", 2))
-
-
-_in_use = threading.Lock()
-_engine = lru_cache(maxsize=4)(Engine)
-
-
-@contextmanager
-def engine_with(architecture: Architecture, weights: Sequence[Array]) -> Iterator[Engine]:
-    """This process's engine for the architecture, lent to one thread at a time."""
-    rows = (architecture.vocabulary // TABLE_BLOCK + 1) * TABLE_BLOCK
-    with _in_use:
-        engine = _engine(replace(architecture, vocabulary=rows))
-        engine.load(weights)
-        yield engine
+        return logits, backward

@@ -9,9 +9,12 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
+import numpy as np
+
+from absa_cli.support.arrays import Array
 from absa_cli.support.errors import AbsaError
 
-__all__ = ["keras", "tf"]
+__all__ = ["keras", "product", "tf"]
 
 
 @contextmanager
@@ -48,9 +51,16 @@ if keras.backend.backend() != "tensorflow":
         f"the networks run on TensorFlow, and Keras is set to {keras.backend.backend()}",
         "Set KERAS_BACKEND=tensorflow.",
     )
-# A GPU would round products to ten bits, and outputs would depend on the rest of the batch.
-tf.config.experimental.enable_tensor_float_32_execution(False)
 # This warning is wrong here: the recurrent layers use the mask, and just don't pass it on.
 warnings.filterwarnings(
     "ignore", "Layer '.*(bidirectional|lstm|gru).* was passed an input with a mask"
 )
+
+
+def product(a: Array, b: Array, transpose_a: bool = False, transpose_b: bool = False) -> Array:
+    """The product of two large matrices, which is most of a step's work. It is read-only."""
+    # Copying to a GPU and back would take longer than the product.
+    with tf.device("CPU"):
+        return np.asarray(
+            tf.raw_ops.MatMul(a=a, b=b, transpose_a=transpose_a, transpose_b=transpose_b)
+        )

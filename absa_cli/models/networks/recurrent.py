@@ -19,15 +19,15 @@ class Gru(RecurrentNetwork):
     """A Keras network: embedding, a bidirectional GRU and a dense layer."""
 
     def encoder(self, max_length: int) -> Encoder:
-        from absa_cli.models.networks.recurrence import GruRecurrence
+        from absa_cli.models.networks.recurrence import Recurrence
 
-        return GruRecurrence(max_length, self.units)
+        return Recurrence(max_length, "GRU", self.units)
 
 
 class Lstm(RecurrentNetwork):
     """A Keras network: embedding, a bidirectional LSTM and a dense layer."""
 
     def encoder(self, max_length: int) -> Encoder:
-        from absa_cli.models.networks.recurrence import LstmRecurrence
+        from absa_cli.models.networks.recurrence import Recurrence
 
-        return LstmRecurrence(max_length, self.units)
+        return Recurrence(max_length, "LSTM", self.units)
