@@ -109,12 +109,88 @@ def test_rsg_keeps_only_the_rules_that_find_gold(annotated):
 @lexicons
 def test_kbae_reaches_keywords_through_wordnet(annotated):
     X = annotated(["It is expensive.", "The photograph is not good.", "The strap is good."])
-    found = Kbae(keyword_list=["price", "photo"]).fit(X, None).extract(X)
+    known = annotated(["We saw the price and the photo."])
+    found = Kbae(implicit=True).fit(known, None).extract(X)
     assert found[["term", "aspect", "implicit", "sentiment", "opinion"]].to_numpy().tolist() == [
         ["expensive", "price", True, "negative", "expensive"],
         ["photograph", "photo", False, "negative", "not good"],
     ]
-    assert Kbae(keyword_list=["price"], implicit=False).fit(X, None).extract(X).empty
+    assert Kbae(implicit=False).fit(known, None).extract(X).empty
+
+
+@lexicons
+@pytest.mark.parametrize(
+    ("text", "checked", "every_link"),
+    [
+        ("The camera is so small.", ["size"], ["size"]),
+        ("It is sturdy but expensive.", ["durability", "price"], ["price"]),
+        ("The straps are expensive.", ["price"], ["price"]),
+        ("The buttons are small.", [], ["size"]),
+        ("It has small black buttons.", [], ["size"]),
+        ("The size is small.", [], ["size"]),
+        ("There is very little to say.", [], ["size"]),
+        ("It is excellent.", [], ["feature"]),
+        ("It feels cheap.", [], ["price"]),
+    ],
+)
+def test_kbae_checks_its_implicit_aspects(text, checked, every_link, annotated):
+    nouns = ["camera", "lens", "flash"] * 3 + ["size", "price", "feature", "durability"]
+    known = annotated([f"We saw the {noun}." for noun in nouns])
+
+    def implied(**options):
+        found = Kbae(**options).fit(known, None).extract(annotated([text]))
+        return found.loc[found["implicit"], "aspect"].tolist()
+
+    assert (implied(), implied(implicit=True)) == (checked, every_link)
+
+
+@lexicons
+def test_a_keyword_list_filters_the_top_keywords(annotated):
+    X = annotated(
+        [f"We saw the {n}." for n in ["thing"] * 4 + ["box"] * 3 + ["lens"] * 2 + ["cap"]]
+    )
+
+    def fitted(**options):
+        return Kbae(keywords=2, **options).fit(X, None)
+
+    assert list(fitted().terms_[""]) == ["box", "lens"]
+    assert list(fitted(vague_nouns="keep").terms_[""]) == ["thing", "box"]
+    assert list(fitted(keyword_list=["things"]).terms_[""]) == ["thing"]
+    filtered = fitted(keyword_list=["lens", "cap"])
+    assert list(filtered.terms_[""]) == ["lens"]
+    assert "has cap outside" in filtered.notes()["warning"]
+    assert not fitted(keyword_list=["lens"]).notes()
+
+
+@lexicons
+@pytest.mark.parametrize("name", ["kbae", "cac"])
+def test_the_review_words_can_be_turned_off(name, annotated):
+    X = annotated(["The rice is tasty.", "The rice is fried.", "The rice is too sweet."])
+
+    def sentiments(**options):
+        model = registry.load("extraction", name)(**options)
+        return model.fit(X, None).extract(X)["sentiment"].tolist()
+
+    assert sentiments() == ["positive", "neutral", "negative"]
+    assert sentiments(review_words=False) == ["neutral", "negative", "positive"]
+
+
+@lexicons
+def test_propagation_without_the_review_words_has_other_seeds(annotated):
+    X = annotated(["It has a tasty crust."] * 2)
+    assert list(DoublePropagation().fit(X, None).terms_[""]) == ["crust"]
+    assert not DoublePropagation(review_words=False).fit(X, None).terms_[""]
+
+
+@lexicons
+def test_a_report_says_whether_a_lead_over_frequency_is_shown(no_figures):
+    models = {"frequency": "frequency", "same": "frequency", "one": {"name": "kbae", "keywords": 1}}
+    config = dict(task="extraction", dataset="sample_en", grid={"model": models}, save="none")
+    evaluation = {"protocol": "holdout", "resamples": 200, "metric": "span_recall"}
+    run = absa_cli.run({**config, "evaluation": evaluation}, out="run", jobs=1)
+    report = (run.folder / "report.md").read_text(encoding="utf-8").replace("\\", "")
+    assert "A lead over frequency in span_recall is not shown for same (" in report
+    assert "frequency is ahead of one (-0." in report
 
 
 @lexicons

@@ -101,6 +101,16 @@ def test_absa_per_flips_negations_and_judges_each_aspect(annotated):
     assert both["share"].sum() == pytest.approx(1)
 
 
+def test_the_papers_phrases_have_only_its_own_verbs_and_adverbs(annotated):
+    X = annotated(["We sadly left.", "We love it.", "It is dull.", "It has a fine plot."])
+
+    def phrases(name):
+        return set(AbsaPer(phrases=name).fit(X, ["negative", "positive"] * 2).polarities_)
+
+    assert phrases("paper") == {"love", "dull", "fine", "fine plot"}
+    assert phrases("extended") >= phrases("paper") | {"sadly", "left", "sadly left"}
+
+
 @pytest.mark.parametrize("model", [AbsaPer, PlainPmi])
 def test_aspect_rows_of_one_sentence_differ(model, annotated):
     text = "A wonderful plot, as we all know by now, and then a dreadful ending."

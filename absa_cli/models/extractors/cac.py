@@ -10,12 +10,12 @@ from absa_cli.models.opinion_words.attachment import verdicts
 from absa_cli.models.opinion_words.co_occurrence import CacOptions, relevant_aspects
 from absa_cli.models.opinion_words.negation import Negation
 from absa_cli.models.opinion_words.nouns import known_terms
-from absa_cli.models.opinion_words.words import opinion_resources, opinions_in
+from absa_cli.models.opinion_words.words import OpinionWordOptions, opinion_resources, opinions_in
 from absa_cli.support.resources import Resource
 from absa_cli.text.annotations import Sentence
 
 
-class Cac(CacOptions, PerProduct):
+class Cac(CacOptions, OpinionWordOptions, PerProduct):
     """ABSA-PER's noun phrases, ranked by their co-occurrence with the category word."""
 
     extra_columns = ("sentiment", "opinion")
@@ -33,7 +33,8 @@ class Cac(CacOptions, PerProduct):
 
         def find(sentence: Sentence) -> Iterator[Found]:
             spans = known_terms(sentence, terms)
-            found = verdicts(sentence, spans, opinions_in(sentence, negation), "nearest")
+            opinions = opinions_in(sentence, negation, self.review_words)
+            found = verdicts(sentence, spans, opinions, "nearest")
             for span, verdict in zip(spans, found, strict=True):
                 name = span.name(sentence)
                 yield span, name, terms[name], verdict.sentiment, verdict.words

@@ -28,17 +28,20 @@ def is_vague(name: str) -> bool:
     return name in _VAGUE or (" " not in name and kind_of(name) in _VAGUE_KINDS)
 
 
-def tf_idf(sentences: list[Sentence], by_opinions: bool, first_noun: bool) -> dict[str, float]:
+def tf_idf(
+    sentences: list[Sentence], by_opinions: bool, first_noun: bool, review_words: bool
+) -> dict[str, float]:
     """Each noun phrase's weight, with sentences as the documents."""
     frequency: dict[str, float] = defaultdict(float)
     sentences_with: Counter[str] = Counter()
     for sentence in sentences:
-        opinions = [t for t in range(len(sentence)) if by_opinions and listed_sign(sentence, t)]
-        described = [noun for token in opinions for noun in targets(sentence, token)]
+        opinions = [t for t in range(len(sentence)) if listed_sign(sentence, t, review_words)]
+        described = [noun for t in opinions if by_opinions for noun in targets(sentence, t)]
         names = set()
         for phrase in noun_phrases(sentence):
             # Taggers take a capitalised adjective for a noun, as in "Good Food".
-            if phrase.stop - phrase.first > 1 and _is_opinion_adjective(sentence, phrase.first):
+            mistagged = sentence.upos[phrase.first] == "PROPN" and phrase.first in opinions
+            if mistagged and phrase.stop - phrase.first > 1:
                 phrase = Span(phrase.first + 1, phrase.stop)
             weight = _mention_weight(phrase, opinions, described) if by_opinions else 1.0
             shares = {Span(phrase.stop - 1, phrase.stop): _AS_LAST_WORD, phrase: 1.0}
@@ -53,10 +56,6 @@ def tf_idf(sentences: list[Sentence], by_opinions: bool, first_noun: bool) -> di
         name: tf * (1 + math.log(size / (sentences_with[name] + 1)))
         for name, tf in frequency.items()
     }
-
-
-def _is_opinion_adjective(sentence: Sentence, token: int) -> bool:
-    return sentence.upos[token] == "PROPN" and listed_sign(sentence, token) != 0
 
 
 def _mention_weight(phrase: Span, opinions: list[int], described: list[int]) -> float:

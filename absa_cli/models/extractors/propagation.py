@@ -21,7 +21,9 @@ class DoublePropagation(RuleExtractor):
 
     def list_terms(self, reviews: list[Review]) -> Terms:
         sentences = sentences_of(reviews)
-        graph = RuleGraph(sentences, self.min_count, adjectives_only=True)
+        graph = RuleGraph(
+            sentences, self.min_count, adjectives_only=True, review_words=self.review_words
+        )
         found = graph.propagate(filter(is_qiu_rule, graph.links))
         if self.clause_pruning:
             found = _commonest_of_each_clause(found, sentences, graph)

@@ -50,7 +50,12 @@ class RuleSelection(RuleExtractor):
         return super().fit(X, y, scored)
 
     def _graph(self, reviews: list[Review]) -> RuleGraph:
-        return RuleGraph(sentences_of(reviews), self.min_count, adjectives_only=False)
+        return RuleGraph(
+            sentences_of(reviews),
+            self.min_count,
+            adjectives_only=False,
+            review_words=self.review_words,
+        )
 
     def _ranked(
         self, products: list[_GoldProduct], subset: Callable[[Rule], bool], chosen: list[Rule]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from absa_cli.config.schema import TextSettings
 from absa_cli.models.extractors.per_product import PerProduct, Terms
 from absa_cli.models.opinion_words.nouns import Span, is_noun, noun_phrases, parts_of
-from absa_cli.models.opinion_words.words import listed_sign, opinion_resources
+from absa_cli.models.opinion_words.words import OpinionWordOptions, listed_sign, opinion_resources
 from absa_cli.support.components import option
 from absa_cli.support.resources import Resource
 from absa_cli.text.annotations import Sentence
@@ -19,7 +19,7 @@ OPINION, TERM = "opinion", "term"
 Word = tuple[str, str]  # OPINION or TERM, and the lemma
 
 
-class RuleExtractor(PerProduct):
+class RuleExtractor(OpinionWordOptions, PerProduct):
     """Lists the terms that dependency rules reach from the lexicon's opinion words."""
 
     tagging = "dependencies"
@@ -54,7 +54,9 @@ class Link(NamedTuple):
 class RuleGraph:
     """Every place in a product's text where a rule could apply."""
 
-    def __init__(self, sentences: list[Sentence], min_count: int, adjectives_only: bool) -> None:
+    def __init__(
+        self, sentences: list[Sentence], min_count: int, adjectives_only: bool, review_words: bool
+    ) -> None:
         phrases = [noun_phrases(sentence) for sentence in sentences]
         self.counts = Counter(
             part.name(sentence)
@@ -66,7 +68,7 @@ class RuleGraph:
         self.links: dict[Rule, list[Link]] = defaultdict(list)
         for number, sentence in enumerate(sentences):
             names = self._names(sentence, phrases[number], min_count)
-            words = self._words(sentence, adjectives_only)
+            words = self._words(sentence, adjectives_only, review_words)
             for source, relations, target in _related(sentence, words):
                 rule = Rule(words[source][0], *relations, words[target][0])
                 link = Link(words[source], words[target], names.get(target, ""), (number, target))
@@ -81,13 +83,15 @@ class RuleGraph:
                 names[token] = next((n for n in choices if self.counts[n] >= min_count), "")
         return names
 
-    def _words(self, sentence: Sentence, adjectives_only: bool) -> dict[int, Word]:
+    def _words(
+        self, sentence: Sentence, adjectives_only: bool, review_words: bool
+    ) -> dict[int, Word]:
         words = {}
         for token, (lemma, part) in enumerate(zip(sentence.lemma, sentence.upos, strict=True)):
             if is_noun(sentence, token):
                 words[token] = TERM, lemma
             elif part == "ADJ" or (not adjectives_only and part in ("VERB", "ADV")):
-                listed = listed_sign(sentence, token)
+                listed = listed_sign(sentence, token, review_words)
                 if listed or part == "ADJ":
                     words[token] = OPINION, lemma
                 if listed:

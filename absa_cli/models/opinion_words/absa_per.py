@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -37,6 +37,9 @@ class AbsaPer(CacOptions, PolarityScorer):
     """ABSA-PER: opinion phrases give each aspect a polarity, and its relevance weights it."""
 
     smoothing: float = option(1.0, pcoccr.SMOOTHING_HELP, gt=0)
+    phrases: Literal["extended", "paper"] = option(
+        "extended", "The `paper`'s opinion phrases, or those `extended` by every verb and adverb."
+    )
 
     def resources(self, settings: TextSettings) -> list[Resource]:
         negations(settings)
@@ -85,7 +88,7 @@ class AbsaPer(CacOptions, PolarityScorer):
             words = [clean(word) for word in sentence.word]
             phrases = [
                 (_nearest(aspects, token), " ".join(words[slice(*span)]), turned[token])
-                for span, token in opinion_phrases(sentence)
+                for span, token in opinion_phrases(sentence, self.phrases == "extended")
                 if all(words[slice(*span)]) and not negation.negates(sentence, token)
             ]
             if term:  # a term with no phrase of its own takes all the phrases of its sentence

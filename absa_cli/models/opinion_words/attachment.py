@@ -36,10 +36,17 @@ class Verdict(NamedTuple):
 
 
 def verdicts(
-    sentence: Sentence, terms: Sequence[Span], opinions: Sequence[OpinionWord], how: Attachment
+    sentence: Sentence,
+    terms: Sequence[Span],
+    opinions: Sequence[OpinionWord],
+    how: Attachment,
+    review_words: bool = True,
 ) -> list[Verdict]:
     """A verdict for each of `terms`, from those of `opinions` that `how` attaches to it."""
-    attached = (_nearest if how == "nearest" else _by_syntax)(sentence, terms, opinions)
+    if how == "nearest":
+        attached = _nearest(sentence, terms, opinions)
+    else:
+        attached = _by_syntax(sentence, terms, opinions, review_words)
     return [verdict_of(sentence, each) for each in attached]
 
 
@@ -66,7 +73,7 @@ def _nearest(
 
 
 def _by_syntax(
-    sentence: Sentence, terms: Sequence[Span], opinions: Sequence[OpinionWord]
+    sentence: Sentence, terms: Sequence[Span], opinions: Sequence[OpinionWord], review_words: bool
 ) -> Iterator[list[OpinionWord]]:
     aims = [(each, targets(sentence, each.token)) for each in opinions if _is_meant(sentence, each)]
     for term in terms:
@@ -75,14 +82,15 @@ def _by_syntax(
             for opinion, nouns in aims
             if term.distance(opinion.token) and any(not term.distance(noun) for noun in nouns)
         ]
-        yield attached or _missing(sentence, term)
+        yield attached or _missing(sentence, term, review_words)
 
 
-def _missing(sentence: Sentence, term: Span) -> list[OpinionWord]:
+def _missing(sentence: Sentence, term: Span, review_words: bool) -> list[OpinionWord]:
     """ "No" as a complaint, as in "no taste", unless the term is unwanted, as in "no lag"."""
     if not term.first or sentence.lemma[term.first - 1] not in ("no", "zero"):
         return []
-    unwanted = listed_sign(sentence, term.stop - 1) < 0 or sentence.word[term.first][:4] == "wait"
+    sign = listed_sign(sentence, term.stop - 1, review_words)
+    unwanted = sign < 0 or sentence.word[term.first][:4] == "wait"
     return [] if unwanted else [OpinionWord(term.first - 1, -WEAKEST, False)]
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from absa_cli.config.schema import TextSettings
 from absa_cli.models.opinion_words.negation import Negation
+from absa_cli.support.components import Component, option
 from absa_cli.support.errors import AbsaError
 from absa_cli.support.resources import Resource
 from absa_cli.text.annotations import Sentence
@@ -26,6 +27,14 @@ _NEVER_EXCESSIVE = frozenset(
 _AMOUNTS = dict.fromkeys(("high", "large", "huge", "big"), 1)
 _AMOUNTS |= dict.fromkeys(("low", "less", "small", "tiny", "cheap"), -1)
 _MORE_IS = {"quantity": 1, "portion": 1, "quality": 1, "price": -1, "pricing": -1, "cost": -1}
+
+
+class OpinionWordOptions(Component):
+    review_words: bool = option(
+        True,
+        "Use Hu and Liu's opinion words with our changes for reviews, such as `tasty` and "
+        "`too sweet`. With `false` they are used as published.",
+    )
 
 
 class OpinionWord(NamedTuple):
@@ -53,14 +62,17 @@ def _signs() -> dict[str, int]:
     }
 
 
-def listed_sign(sentence: Sentence, token: int) -> int:
-    """1 if the lexicon lists the token as positive, -1 if as negative, else 0."""
+def listed_sign(sentence: Sentence, token: int, review_words: bool = True) -> int:
+    """1 if the lexicon lists the token as positive, -1 if as negative, else 0.
+
+    Without `review_words`, the lexicon is Hu and Liu's as published.
+    """
     lemma, part = sentence.lemma[token], sentence.upos[token]
-    if part and _ONLY_AS.get(lemma, part) != part:
+    if review_words and part and _ONLY_AS.get(lemma, part) != part:
         return 0
-    if lemma == "well" and token and sentence.lemma[token - 1] == "as":
+    if review_words and lemma == "well" and token and sentence.lemma[token - 1] == "as":
         return 0
-    signs = _signs()
+    signs = _signs() if review_words else opinion_lexicon()
     return signs.get(sentence.word[token].lower(), signs.get(lemma, 0))
 
 
@@ -69,9 +81,14 @@ def sentiwordnet_sides(lemma: str, upos: str, language: str = "en") -> tuple[flo
     return sentiwordnet(language).get((lemma, WORDNET_PARTS.get(upos, "")), (0.0, 0.0))
 
 
-def opinions_in(sentence: Sentence, negation: Negation) -> list[OpinionWord]:
+def opinions_in(
+    sentence: Sentence, negation: Negation, review_words: bool = True
+) -> list[OpinionWord]:
     """The sentence's opinion words. The lexicon gives the sign, and SentiWordNet the strength."""
-    signs = [_sign_in_context(sentence, token) for token in range(len(sentence))]
+    signs = [
+        _sign_in_context(sentence, token) if review_words else listed_sign(sentence, token, False)
+        for token in range(len(sentence))
+    ]
     if not any(signs):
         return []
     turned, found = negation.scope(sentence), []
