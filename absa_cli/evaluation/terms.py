@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ METRICS = (
     *(f"{kind}_{part}" for part in PARTS for kind in KINDS),
     "noun_accuracy",
     "polarity_accuracy",
+    "implicit_precision",
+    "implicit_recall",
 )
 COLUMNS = ("term", "start", "end", "exact", "implicit", "sentiment", "aspect", "score")
 _POLAR = ("positive", "negative")
@@ -29,13 +31,15 @@ def with_names(table: pd.DataFrame, rows: pd.DataFrame, language: str) -> pd.Dat
     """Add to a `side_by_side` table each term's lemmas (`name`) and its head word (`head`).
 
     `name_count` and `head_count` are their occurrences in the texts of the row's group.
+    `unwritten` marks a term that its own text lacks, as "It is tiny" lacks "size".
     """
     counters = {g: NameCounter(own.tolist(), language) for g, own in rows.groupby("group")["text"]}
     written, lines = table["aspect"].where(table["implicit"], table["term"]), []
     for group, term in zip(rows["group"].iloc[table["row"]], written, strict=True):
         counter, name = counters[group], term_name(term, language)
         lines.append((name, head := counter.head(name), counter[name], counter[head]))
-    return table.join(pd.DataFrame(lines, columns=["name", "head", "name_count", "head_count"]))
+    names = pd.DataFrame(lines, columns=["name", "head", "name_count", "head_count"])
+    return table.join(names).assign(unwritten=(table["start"] < 0) & (table["term"] != ""))
 
 
 def with_nouns(table: pd.DataFrame, nouns: Sequence[Sequence[tuple[int, int]]]) -> pd.DataFrame:
@@ -81,7 +85,7 @@ def term_scorer(table: pd.DataFrame) -> Scorer:
         counts = table[f"{column}_count"].to_numpy().clip(min=1)
         matches = Matches(table, ["group", column], named)
         tallies[f"mul{suffix}"], tallies[f"dist{suffix}"] = (matches, counts), (matches, 1)
-    polarity = _polarity_scorer(table)
+    polarity, implicit = _polarity_scorer(table), _implicit_scorer(table)
     nouns = table.reindex(columns=["nouns_right", "nouns"]).to_numpy(dtype=float)
 
     def score(weights: Array) -> Scores:
@@ -99,7 +103,7 @@ def term_scorer(table: pd.DataFrame) -> Scorer:
         right, total = weights @ nouns
         if "span" in tallies and total > 0:
             scores[Key("noun_accuracy")] = float(right / total)
-        return scores | polarity(weights)
+        return scores | polarity(weights) | implicit(weights)
 
     return score
 
@@ -109,21 +113,49 @@ def has_exact_offsets(starts: Array, exact: Array) -> bool:
     return bool(exact.any() and exact[starts >= 0].all())
 
 
-def _polarity_scorer(table: pd.DataFrame) -> Callable[[Array], Scores]:
-    """Over the positive and negative gold terms that were found in their own text."""
+def judged_terms(table: pd.DataFrame) -> pd.DataFrame:
+    """The positive and negative gold terms that were found, and judged, in their own text.
+
+    Each has its `line` in `table`, its `sentiment` and the model's `sentiment_given`.
+    """
     lines = table[["id", "name", "start", "sentiment"]].assign(line=np.arange(len(table)))
     gold = lines[(table["source"] == GOLD) & table["sentiment"].isin(_POLAR)]
     given = lines[(table["source"] == PREDICTED) & (table["sentiment"] != "")]
     pairs = gold.merge(given, on=["id", "name"], suffixes=("", "_given"))
-    if pairs.empty:
-        return lambda weights: {}
     pairs["distance"] = (pairs["start"] - pairs["start_given"]).abs()
-    pairs = pairs.sort_values("distance", kind="stable").drop_duplicates("line")
-    at, right = pairs["line"].to_numpy(), (pairs["sentiment"] == pairs["sentiment_given"]).array
+    return pairs.sort_values("distance", kind="stable").drop_duplicates("line")
 
-    def score(weights: Array) -> Scores:
-        total = weights[at].sum()
-        accuracy = weights[at] @ np.asarray(right) / total if total else np.nan
-        return {Key("polarity_accuracy"): float(accuracy)}
 
-    return score
+def _polarity_scorer(table: pd.DataFrame) -> Scorer:
+    if (pairs := judged_terms(table)).empty:
+        return lambda weights: {}
+    at, right = pairs["line"].to_numpy(), pairs["sentiment"] == pairs["sentiment_given"]
+    return lambda weights: {Key("polarity_accuracy"): _share(right.to_numpy(), weights[at])}
+
+
+def implicit_aspects(table: pd.DataFrame) -> tuple[Array, Array, Array] | None:
+    """Which lines are implicit aspects given, which are unwritten gold terms, and which match.
+
+    An implicit aspect matches a gold term of its own text that has the same head word. It is None
+    if the gold has no unwritten term, since such data can't tell a right one from a wrong one.
+    """
+    gold = (table["source"] == GOLD).to_numpy()
+    # An earlier release's run lacks the column, and must keep the scores that it stored.
+    if "unwritten" not in table or not (unwritten := gold & table["unwritten"].to_numpy()).any():
+        return None
+    given = ((table["source"] == PREDICTED) & table["implicit"]).to_numpy()
+    return given, unwritten, Matches(table, ["id", "head"], given | gold).hit
+
+
+def _implicit_scorer(table: pd.DataFrame) -> Scorer:
+    if (marks := implicit_aspects(table)) is None:
+        return lambda weights: {}
+    given, unwritten, hit = marks
+    return lambda weights: {
+        Key("implicit_precision"): _share(hit[given], weights[given]),
+        Key("implicit_recall"): _share(hit[unwritten], weights[unwritten]),
+    }
+
+
+def _share(right: Array, weights: Array) -> float:
+    return float(weights @ right / total) if (total := weights.sum()) else np.nan

@@ -48,6 +48,12 @@ class Extraction(Task):
                 f"evaluation.metric: {corpus.name} doesn't give the offsets of all its terms",
                 "Use `mul_f1` or `dist_f1`, or give each term its `start`.",
             )
+        unwritten = (a["term"] and a["start"] < 0 for own in corpus.rows["aspects"] for a in own)
+        if (setup.evaluation.metric or "").startswith("implicit") and not any(unwritten):
+            raise AbsaError(
+                f"evaluation.metric: {corpus.name} has no gold term that its text lacks",
+                "Implicit aspects need such terms, as `liu_products` has. Use `mul_f1` instead.",
+            )
         for model in learner.models():
             copy.copy(model).initialize(self.target(corpus))
 

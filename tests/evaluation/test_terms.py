@@ -84,6 +84,21 @@ def test_an_implicit_term_counts_as_its_aspect_and_not_as_a_span():
     assert scores[Key("polarity_accuracy")] == 0  # the term in the gold's own place decides
 
 
+def test_implicit_aspects_are_scored_in_their_own_text():
+    texts = ["It is tiny", "A little slow", "It is heavy"]
+    aspects = [[dict(term=term, start=-1, end=-1)] for term in ("size", "speed", "weight")]
+    rows = pd.DataFrame({"id": texts, "text": texts, "group": "", "aspects": aspects})
+    found = opinion_table([(0, "tiny", 6, 10), (1, "little", 2, 8)])
+    found = found.assign(aspect="size", implicit=True)
+    table = with_names(side_by_side(gold_opinions(rows), found, 3, COLUMNS), rows, "en")
+    table = table.join(rows[["id", "group"]], on="row")
+    scores = scores_of(table)
+    assert scores[Key("implicit_precision")] == pytest.approx(1 / 2)
+    assert scores[Key("implicit_recall")] == pytest.approx(1 / 3)
+    assert Key("implicit_recall") not in scores_of(table.drop(columns="unwritten"))
+    assert Key("implicit_recall") not in scores_of(judged(TEXTS, GOLD, FOUND))
+
+
 def test_accuracy_over_nouns():
     nouns = [[(4, 13), (22, 26)], [(4, 11), (17, 20)], [(2, 9), (10, 15)]]
     scores = scores_of(with_nouns(judged(TEXTS, GOLD, FOUND), nouns))
@@ -98,6 +113,8 @@ def test_data_without_offsets_is_ranked_by_mul(tmp_path):
     assert absa_cli.run(config, out="run", jobs=1).record["metric"] == "mul_f1"
     with pytest.raises(absa_cli.AbsaError, match="offsets"):
         absa_cli.run({**config, "evaluation": {"metric": "span_f1"}}, out="other")
+    with pytest.raises(absa_cli.AbsaError, match="no gold term that its text lacks"):
+        absa_cli.run({**config, "evaluation": {"metric": "implicit_recall"}}, out="other")
 
 
 @pytest.mark.parametrize(("fields", "hits"), [(["term"], 2), (["term", "sentiment"], 1)])
