@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from absa_cli.models.newton import sparse_logistic
 from absa_cli.models.scaling import learn_scaling, scaled
 from absa_cli.models.vectors import VectorClassifier
 from absa_cli.support.arrays import Array
@@ -76,13 +75,6 @@ class LinearClassifier(VectorClassifier):
 
 class LogisticRegression(LinearClassifier):
     """L2-regularised logistic regression; multinomial for more than two classes."""
-
-    def solve(self, X: Any, codes: Array) -> tuple[Array, Array, Any]:
-        if not sparse.issparse(X) or len(self.classes_) != 2:
-            return super().solve(X, codes)
-        shares = np.bincount(codes)[codes] / len(codes) if self.class_weight == "balanced" else 0.5
-        costs = np.full(len(codes), self.c) / (2 * shares)
-        return sparse_logistic(X, codes, costs, MAX_ITERATIONS)
 
     def solver(self, X: Any) -> Any:
         from sklearn.linear_model import LogisticRegression as Solver
