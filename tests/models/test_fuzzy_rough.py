@@ -121,6 +121,21 @@ def test_one_search_serves_every_k(model):
         widest.with_each_k([31], test)
 
 
+def test_near_twins_are_told_apart_in_any_batch():
+    """Their gaps are far below the rounding of a matrix product."""
+    random = np.random.default_rng(0)
+    X = random.normal(size=(6, 200)).repeat(40, axis=0) + random.normal(size=(240, 200)) * 1e-4
+    y, test = np.arange(240) % 2, X[::7] + random.normal(size=(35, 200)) * 1e-4
+    test[0] = X[0]
+    model = FrnnOwa(k=3).fit(X, y)
+    (found,) = model.search(test)
+    for code in (0, 1):
+        exact = np.sort(cdist(unit(test), unit(X[y == code]), "sqeuclidean"))[:, :3] / 4
+        np.testing.assert_allclose(found.members[:, code], exact, rtol=1e-3)
+    alone = [next(model.search(row[None])).members for row in test]
+    np.testing.assert_array_equal(np.concatenate(alone), found.members)
+
+
 def test_neighbours_are_the_nearest_training_rows():
     X, y, test = data()
     positions, similarities = FrnnOwa().fit(X, y).neighbours(test, 4)
@@ -132,7 +147,9 @@ def test_neighbours_are_the_nearest_training_rows():
 
 def test_a_row_without_features_gets_the_largest_class():
     X, y, _ = data((3, 30, 5))
-    assert FrnnOwa().fit(X, y).predict(np.zeros((1, X.shape[1]))).tolist() == [1]
+    model, blank = FrnnOwa().fit(X, y), np.zeros((1, X.shape[1]))
+    assert model.predict(blank).tolist() == [1]
+    assert_close(model.class_scores(blank), 0.5)
 
 
 @pytest.mark.parametrize("model", [Frovoco(), Frovoco(weights="imbalance")], ids=repr)

@@ -13,11 +13,11 @@ from absa_cli.models.fuzzy_rough.distances import (
     Distance,
     distance_blocks,
     learn_space,
+    nearest_members,
 )
 from absa_cli.models.vectors import VectorClassifier
 from absa_cli.support.arrays import Array
 from absa_cli.support.components import option
-from absa_cli.support.ragged import offsets_of
 
 _TIE = 1e-14
 
@@ -96,13 +96,7 @@ class FuzzyRough(VectorClassifier):
 
     def search(self, X: Any) -> Iterator[Nearest]:
         """Find the neighbours of `X` a block of rows at a time, to keep memory small."""
-        depth, count, bounds = self.depth(), len(self.classes_), offsets_of(self.sizes_)
-        for block in distance_blocks(self.space_, X, width=4 * count * max(depth, count)):
-            members = np.ones((len(block), count, depth), np.float32)
-            for code, kept in enumerate(np.minimum(self.sizes_, depth)):
-                own = block[:, bounds[code] : bounds[code + 1]]
-                own.partition(kept - 1, axis=1)
-                members[:, code, :kept] = np.sort(own[:, :kept], axis=1)
+        for members in nearest_members(self.space_, X, self.sizes_, self.depth()):
             yield Nearest(members, _nearest_others(members))
 
 

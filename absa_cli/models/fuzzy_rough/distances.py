@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from absa_cli.support.arrays import Array
+from absa_cli.support.ragged import offsets_of
 
 Distance = Literal["cosine", "manhattan"]
 DISTANCE_HELP = (
@@ -16,6 +17,7 @@ DISTANCE_HELP = (
     "range in the training part."
 )
 Space = dict[str, Any]  # how rows are scaled and centred, and the training rows in that form
+_Classes = list[tuple[slice, int]]  # for each: its training rows, and how many of them to find
 BLOCK_VALUES = 8_000_000
 
 
@@ -31,10 +33,55 @@ def learn_space(X: Any, order: Array, distance: Distance) -> Space:
         return space
     # Centring changes no distance, and lets float32 keep small differences.
     space["centre"] = _scaled(space, X[order[:: len(order) // 256 + 1]])[0].mean(axis=0)
+    if space["cosine"]:
+        space["points"], space["blank"] = _unit_rows(space, X, order)
+        return space
     space["points"], space["blank"] = np.empty(X.shape, np.float32), np.empty(len(order), bool)
     for rows in _blocks(len(order), 16 * X.shape[1]):
         space["points"][rows], space["blank"][rows] = _centred(space, X[order[rows]])
     return space
+
+
+def nearest_members(space: Space, X: Any, sizes: Array, depth: int) -> Iterator[Array]:
+    """Sorted distances to each class's nearest rows, in blocks of rows x classes x `depth`.
+
+    Args:
+        space: From `learn_space`, with the training rows in the order of their classes.
+        X: The rows whose neighbours are wanted.
+        sizes: Of the classes. Where one has fewer rows than `depth`, the other distances are 1.
+        depth: How many neighbours to find in each class.
+    """
+    bounds, kept = offsets_of(sizes), np.minimum(sizes, depth)
+    classes = [(slice(*bounds[code : code + 2]), int(kept[code])) for code in range(len(sizes))]
+    width = 4 * len(sizes) * max(depth, len(sizes))  # what scoring needs for each row
+    by_products = space["cosine"] and not space["sparse"] and not space["blank"].any()
+    for found in (_by_products if by_products else _by_distances)(space, X, classes, width):
+        members = np.ones((len(found[0]), len(sizes), depth), np.float32)
+        for code, own in enumerate(found):
+            members[:, code, : own.shape[1]] = own
+        yield members
+
+
+def _by_distances(space: Space, X: Any, classes: _Classes, width: int) -> Iterator[list[Array]]:
+    for block in distance_blocks(space, X, width):
+        for own, kept in classes:
+            block[:, own].partition(kept - 1, axis=1)
+        yield [np.sort(block[:, own][:, :kept], axis=1) for own, kept in classes]
+
+
+def _by_products(space: Space, X: Any, classes: _Classes, width: int) -> Iterator[list[Array]]:
+    from absa_cli.models.fuzzy_rough.kernels import smallest_squared_gaps
+
+    points = space["points"]
+    squares = np.einsum("ij,ij->i", points, points)
+    for rows in _blocks(X.shape[0], max(width, *points.shape)):
+        queries, blank = _centred(space, X[rows])
+        found = []
+        for own, kept in classes:
+            products = queries @ points[own].T
+            gaps = smallest_squared_gaps(queries, points[own], squares[own], products, kept)
+            found.append(np.where(blank[:, None], np.float32(0.5), (gaps / 4).clip(max=1)))
+        yield found
 
 
 def distance_blocks(space: Space, X: Any, width: int = 0) -> Iterator[Array]:
@@ -87,8 +134,16 @@ def _scaled(space: Space, X: Any) -> tuple[Any, Array]:
 
 
 def _centred(space: Space, X: Any) -> tuple[Any, Array]:
+    if space["cosine"] and not space["sparse"]:
+        return _unit_rows(space, X.toarray() if sparse.issparse(X) else X, np.arange(X.shape[0]))
     X, blank = _scaled(space, X)
     return X if space["sparse"] else (X - space["centre"]).astype(np.float32), blank
+
+
+def _unit_rows(space: Space, X: Array, rows: Array) -> tuple[Array, Array]:
+    from absa_cli.models.fuzzy_rough.kernels import unit_rows
+
+    return unit_rows(np.ascontiguousarray(X), rows, space["centre"])
 
 
 def _arrays(matrix: Any) -> tuple[Array, Array, Array]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import heapq
+
 import numpy as np
 from numba import njit
 
@@ -9,6 +11,8 @@ from absa_cli.support.arrays import Array
 from absa_cli.support.kernels import compiled
 
 _QUERIES_IN_CACHE = 96
+_ANY_ORDER = {"reassoc", "contract", "nsz"}
+_ROUNDING = float(np.finfo(np.float32).eps)
 
 
 @njit(inline="always")
@@ -16,7 +20,72 @@ def _gap(difference: float, squared: bool) -> float:
     return difference * difference if squared else abs(difference)
 
 
-@compiled(fastmath={"reassoc", "contract", "nsz"})
+@compiled(fastmath=_ANY_ORDER)
+def unit_rows(X: Array, rows: Array, centre: Array) -> tuple[Array, Array]:
+    """Those rows of `X` at unit length and less `centre`, in float32; and which are all zero."""
+    units, blank = np.empty((len(rows), X.shape[1]), np.float32), np.empty(len(rows), np.bool_)
+    for i in range(len(rows)):
+        row, squares = X[rows[i]], 0.0
+        for n in range(len(row)):
+            squares += np.float64(row[n]) ** 2
+        blank[i] = squares == 0
+        scale = 1.0 if blank[i] else 1 / np.sqrt(squares)
+        for n in range(len(row)):
+            units[i, n] = row[n] * scale - centre[n]
+    return units, blank
+
+
+@compiled(fastmath=_ANY_ORDER)
+def _squared_gap(query: Array, point: Array) -> float:
+    total = np.float32(0)
+    for n in range(len(query)):
+        total += (query[n] - point[n]) * (query[n] - point[n])
+    return total
+
+
+@compiled()
+def smallest_squared_gaps(
+    queries: Array, points: Array, squares: Array, products: Array, depth: int
+) -> Array:
+    """Each query's `depth` smallest sums of squared differences from the points, rising.
+
+    A matrix product is quick, but its rounding depends on the batch and swamps small gaps. So it
+    only shortlists: every point that may be among the nearest is then summed exactly.
+
+    Args:
+        queries: In float32.
+        points: In float32; at least `depth` of them.
+        squares: The points' squared lengths.
+        products: `queries @ points.T`, which is overwritten.
+        depth: How many sums to give for each query.
+    """
+    smallest = np.empty((len(queries), depth), np.float32)
+    shortlist, longest = np.empty(len(points), np.float32), squares.max()
+    origin = np.zeros(queries.shape[1], np.float32)
+    for i in range(len(queries)):
+        # This is the query's squared length less its squared gap, so the nearest are the largest.
+        nearness = products[i]
+        for j in range(len(points)):
+            nearness[j] += nearness[j] - squares[j]
+        best = [nearness[j] for j in range(depth)]
+        heapq.heapify(best)
+        least = best[0]
+        for j in range(depth, len(points)):
+            if nearness[j] > least:
+                heapq.heapreplace(best, nearness[j])
+                least = best[0]
+        # The most that rounding can move both kinds of sum, for two points.
+        doubt = 4 * (len(origin) + 2) * _ROUNDING * (_squared_gap(queries[i], origin) + longest)
+        enough, count = np.float32(least - doubt), 0
+        for j in range(len(points)):
+            if nearness[j] >= enough:
+                shortlist[count] = _squared_gap(queries[i], points[j])
+                count += 1
+        smallest[i] = np.sort(shortlist[:count])[:depth]
+    return smallest
+
+
+@compiled(fastmath=_ANY_ORDER)
 def dense_gaps(queries: Array, points: Array, squared: bool) -> Array:
     """Sums of absolute or squared differences: queries x points, in float32.
 
