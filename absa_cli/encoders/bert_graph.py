@@ -1,45 +1,49 @@
-"""A BERT encoder's weights as an ONNX graph with int8 matrices, built without torch.
+"""An encoder of BERT's family as an ONNX graph with int8 matrices, built without torch.
 
-The graph reads one text: `words`, its tokens' word vectors (1 x tokens x width), gives `states`.
+The graph reads `words`, the tokens' word vectors (texts x tokens x width), and gives `states`.
 The table of word vectors is most of the model's size, so it stays outside, in the model's file.
 The fused operators are ONNX Runtime's own, of the domain `com.microsoft`.
 """
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
-from safetensors import safe_open
 from safetensors.numpy import load_file
 
+from absa_cli.encoders.checkpoints import DISTANCES, Checkpoint
 from absa_cli.support.arrays import Array
 
 _FUSED = "com.microsoft"
 # With all eight bits, sums overflow on processors that have AVX2 but not VNNI.
 _LARGEST_WEIGHT = 64
+_LARGEST_STATE = 127
 
 
-def bert_graph(folder: Path, adapter: Path | None) -> bytes:
+def bert_graph(
+    checkpoint: Checkpoint, adapter: Path | None, layers: int | None, by_token: bool
+) -> bytes:
     """The serialised graph.
 
     Args:
-        folder: Has the encoder's `config.json` and `model.safetensors`.
+        checkpoint: The encoder's weights.
         adapter: A file with `NAME.lora_A` and `NAME.lora_B` for any of the linear layers.
+        layers: How many layers to compute; None is all.
+        by_token: Round each token's states to int8 on a scale of its own, which lets texts share
+            a batch. Otherwise all tokens share a scale, and the graph takes only one text.
     """
-    config = json.loads((folder / "config.json").read_bytes())
-    with safe_open(folder / "model.safetensors", "np") as weights:
-        graph = _Graph(weights, load_file(adapter) if adapter else {}, config)
-        states = graph.embedded("words")
-        for layer in range(config["num_hidden_layers"]):
-            states = graph.layer(f"encoder.layer.{layer}", states)
+    graph = _Graph(checkpoint, load_file(adapter) if adapter else {}, by_token)
+    states = graph.embedded("words")
+    bias = graph.distance_bias("words") if DISTANCES in checkpoint else None
+    for layer in range(checkpoint.layers if layers is None else layers):
+        states = graph.layer(f"encoder.layer.{layer}", states, bias)
     if unused := sorted(name for name in graph.adapter if ".lora_" in name):
         raise ValueError(f"the encoder has no layer for {unused[0]}")
     graph.nodes.append(helper.make_node("Identity", [states], ["states"]))
-    shape: list[int | str] = [1, "tokens", config["hidden_size"]]
+    shape: list[int | str] = ["texts" if by_token else 1, "tokens", checkpoint.places().shape[1]]
     ends = [
         [helper.make_tensor_value_info(n, TensorProto.FLOAT, shape)] for n in ("words", "states")
     ]
@@ -53,8 +57,9 @@ def bert_graph(folder: Path, adapter: Path | None) -> bytes:
 class _Graph:
     """Each method adds nodes, and returns the name of their result."""
 
-    def __init__(self, weights: Any, adapter: dict[str, Array], config: dict[str, Any]) -> None:
-        self.weight, self.adapter, self.config = weights.get_tensor, adapter, config
+    def __init__(self, checkpoint: Checkpoint, adapter: dict[str, Array], by_token: bool) -> None:
+        self.checkpoint, self.weight = checkpoint, checkpoint.weight
+        self.adapter, self.by_token = adapter, by_token
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -70,19 +75,29 @@ class _Graph:
         return name
 
     def embedded(self, words: str) -> str:
-        places = self.weight("embeddings.position_embeddings.weight")
-        places = places + self.weight("embeddings.token_type_embeddings.weight")[0]
+        places = self.checkpoint.places()
         length = self.node("Shape", words, start=1, end=2)
         own = self.node("Slice", places[None], np.array([0]), length, np.array([1]))
         return self.normalised("embeddings", words, own)
 
-    def layer(self, name: str, states: str) -> str:
+    def distance_bias(self, words: str) -> str:
+        """What MPNet adds to each head's attention, by the distance between two tokens."""
+        most = len(self.checkpoint.places())
+        by_offset = self.weight(DISTANCES)[_distance_buckets(np.arange(-most, most))].T
+        length = self.node("Gather", self.node("Shape", words), np.array(1))
+        keys = self.node("Range", np.array(0), length, np.array(1))
+        offsets = self.node("Sub", keys, self.node("Unsqueeze", keys, np.array([1])))
+        return self.node(
+            "Gather", by_offset[None], self.node("Add", offsets, np.array(most)), axis=2
+        )
+
+    def layer(self, name: str, states: str, bias: str | None) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
         projected = self.linear(states, *parts)
         split = [f"{projected}.{part}" for part in "qkv"]
         self.nodes.append(helper.make_node("Split", [projected], split, axis=2))
-        heads = self.config["num_attention_heads"]
-        attended = self.node("MultiHeadAttention", *split, num_heads=heads, domain=_FUSED)
+        inputs, heads = [*split, "", "", bias] if bias else split, self.checkpoint.heads
+        attended = self.node("MultiHeadAttention", *inputs, num_heads=heads, domain=_FUSED)
         mixed = self.linear(attended, f"{name}.attention.output.dense")
         states = self.normalised(f"{name}.attention.output", mixed, states)
         wide = self.node("Gelu", self.linear(states, f"{name}.intermediate.dense"), domain=_FUSED)
@@ -90,7 +105,7 @@ class _Graph:
 
     def normalised(self, name: str, states: str, added: str) -> str:
         scale, shift = (self.weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
-        epsilon = self.config["layer_norm_eps"]
+        epsilon = self.checkpoint.epsilon
         summed = self.node("Add", states, added)
         return self.node("LayerNormalization", summed, scale, shift, epsilon=epsilon)
 
@@ -100,7 +115,24 @@ class _Graph:
         bias = np.concatenate([self.weight(f"{name}.bias") for name in names])
         scales = np.abs(matrix).max(axis=0).clip(min=1e-12) / _LARGEST_WEIGHT
         rounded = np.round(matrix / scales).astype(np.int8)
+        if self.by_token:
+            return self.node("Add", self.product_by_token(states, rounded, scales), bias)
         return self.node("DynamicQuantizeMatMul", states, rounded, scales, "", bias, domain=_FUSED)
+
+    def product_by_token(self, states: str, matrix: Array, scales: Array) -> str:
+        """Sums of integers are exact, so a token's result is the same in any batch."""
+        high, low = (self.node(end, states, axes=[2]) for end in ("ReduceMax", "ReduceMin"))
+        largest = self.node("Max", high, self.node("Neg", low), np.array(1e-12, np.float32))
+        steps = self.node("Mul", largest, np.array(1 / _LARGEST_STATE, np.float32))
+        # QuantizeLinear takes scales along one axis, so all the tokens go into one.
+        tokens = self.node("Flatten", states, axis=2)
+        flat, zero = self.node("Reshape", steps, np.array([-1])), np.array(128, np.uint8)
+        zeros = self.node("Expand", zero, self.node("Shape", flat))
+        rounded = self.node("QuantizeLinear", tokens, flat, zeros, axis=0)
+        rounded = self.node("Reshape", rounded, self.node("Shape", states))
+        return self.node(
+            "MatMulIntegerToFloat", rounded, matrix, steps, scales, zero, domain=_FUSED
+        )
 
     def adapted(self, name: str) -> Array:
         matrix: Array = self.weight(f"{name}.weight")
@@ -108,3 +140,10 @@ class _Graph:
             return matrix
         down, up = (self.adapter.pop(f"{name}.lora_{part}").astype(np.float32) for part in "AB")
         return matrix + up @ down
+
+
+def _distance_buckets(offsets: Array) -> Array:
+    """MPNet has 16 each way: one for each distance up to 7, then two for each doubling."""
+    distances = np.abs(offsets)
+    far = 2 + np.log2(np.maximum(distances, 1) ** 2).astype(int)
+    return np.where(distances < 8, distances, far.clip(max=15)) + 16 * (offsets > 0)

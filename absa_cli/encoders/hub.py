@@ -72,6 +72,9 @@ class HubModel:
             raise AbsaError(f"the tokenizer of {self.name} gives no character offsets", _ADVICE)
         return tokenizer
 
+    def config(self) -> Any:
+        return self._load("AutoConfig")
+
     def network(self, auto_class: str = "AutoModel", **options: Any) -> Any:
         """In float32 unless `dtype` is given. `options` go to `from_pretrained`."""
         options = {"dtype": "float32", **options, "output_loading_info": True}
@@ -187,6 +190,8 @@ def quiet() -> Iterator[None]:
 
 def best_device(wanted: str = "auto") -> str:
     """`cuda`, `mps` or `cpu`. A device that is asked for by name must be there."""
+    if wanted == "cpu":
+        return wanted
     import torch
 
     gpus = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}

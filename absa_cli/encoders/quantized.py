@@ -1,12 +1,11 @@
-"""A BERT encoder on ONNX Runtime, with int8 weights.
+"""An encoder of BERT's family on ONNX Runtime, with int8 weights.
 
-It reads one text at a time, each on one core. So nothing is padded, and no text's states depend
-on the texts that come with it, as they would where a batch is rounded to int8 together.
+Each call runs on one core. Nothing is padded, and no text's states depend on the texts that come
+with it, as they would where a batch is rounded to int8 together.
 """
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -16,12 +15,16 @@ from typing import Any, TypeVar
 import numpy as np
 from joblib import cpu_count
 
+from absa_cli.encoders.checkpoints import WORDS, Checkpoint
 from absa_cli.support.arrays import Array
 from absa_cli.support.cache import cached
 
-SOURCE = (__file__, str(Path(__file__).with_name("bert_graph.py")))
+SOURCE = (
+    __file__,
+    *(str(Path(__file__).with_name(f"{n}.py")) for n in ("bert_graph", "checkpoints")),
+)
 LIBRARIES = ("onnx", "onnxruntime", "tokenizers")
-_GRAPHS_BYTES = 100_000_000
+_GRAPHS_BYTES = 500_000_000
 _QUEUED = 2_000  # an item that waits takes memory
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,19 +34,30 @@ class QuantizedEncoder:
     """Its methods may be called from several threads at once.
 
     Args:
-        folder: A snapshot from the model hub, whose name is its revision.
+        folder: The encoder's files.
         adapter: Low-rank changes to its linear layers; see `bert_graph`.
+        revision: Says which weights these are. A snapshot from the model hub has it as its name.
+        layers: How many layers to compute; all by default.
+        by_token: Whether each token is rounded on its own scale, so that it can take batches.
     """
 
-    def __init__(self, folder: Path, adapter: Path | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        adapter: Path | None = None,
+        *,
+        revision: str | None = None,
+        layers: int | None = None,
+        by_token: bool = False,
+    ) -> None:
         import onnxruntime
 
         def build() -> Array:
             from absa_cli.encoders.bert_graph import bert_graph
 
-            return np.frombuffer(bert_graph(folder, adapter), np.uint8)
+            return np.frombuffer(bert_graph(checkpoint, adapter, layers, by_token), np.uint8)
 
-        key = folder.name, adapter
+        checkpoint, key = Checkpoint(folder), (revision or folder.name, adapter, layers, by_token)
         graph = cached(
             "graphs", key, build, source=SOURCE, libraries=LIBRARIES, limit_bytes=_GRAPHS_BYTES
         )
@@ -54,12 +68,20 @@ class QuantizedEncoder:
         self._session = onnxruntime.InferenceSession(
             graph.tobytes(), options, providers=["CPUExecutionProvider"]
         )
-        self._words = _word_vectors(folder / "model.safetensors")
-        self.tokenizer = tokenizer_in(folder)
+        self._folder, self._words = folder, checkpoint.mapped(WORDS)
+
+    @property
+    def tokenizer(self) -> Any:
+        return tokenizer_in(self._folder)
 
     def states(self, ids: Sequence[int]) -> Array:
         """Tokens x width, for the token ids of one text, with its special tokens."""
-        return self._session.run(None, {"words": self._words[ids][None]})[0][0]
+        return self.batch_states([ids])[0]
+
+    def batch_states(self, ids: Sequence[Sequence[int]]) -> Array:
+        """Texts x tokens x width, for texts of one length. More than one needs `by_token`."""
+        words = self._words[np.asarray(ids)].astype(np.float32, copy=False)
+        return self._session.run(None, {"words": words})[0]
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -79,12 +101,3 @@ def tokenizer_in(folder: Path) -> Any:
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # a "<mask>" in a review is only text
     return tokenizer
-
-
-def _word_vectors(file: Path) -> Array:
-    """Mapped, so that only the words in use are read. safetensors itself would copy them all."""
-    with file.open("rb") as opened:
-        length = int.from_bytes(opened.read(8), "little")
-        entry = json.loads(opened.read(length))["embeddings.word_embeddings.weight"]
-    offset = 8 + length + entry["data_offsets"][0]
-    return np.asarray(np.memmap(file, "<f4", "r", offset, tuple(entry["shape"])))

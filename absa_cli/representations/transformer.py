@@ -14,7 +14,8 @@ import numpy as np
 import pandas as pd
 
 from absa_cli.config.schema import TextSettings
-from absa_cli.encoders import hub, sentence_encoders
+from absa_cli.encoders import frozen, hub, quantized, sentence_encoders
+from absa_cli.encoders.frozen import Precision
 from absa_cli.encoders.sentence_encoders import Recipe, own_recipe
 from absa_cli.representations import embedding
 from absa_cli.representations.base import NO_TERMS
@@ -40,9 +41,10 @@ class Embedded:
     index: Array
     revision: str
     steps: str  # a hash of the recipe
+    precision: Precision
 
     def __getitem__(self, rows: Array) -> Embedded:
-        return Embedded(self.vectors, self.index[rows], self.revision, self.steps)
+        return dataclasses.replace(self, index=self.index[rows])
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,11 @@ class Transformer(Vectorizer):
         None, "Whose output to take; the last by default. 0 is the input embeddings.", ge=0
     )
     max_length: int = option(256, "The most tokens. A longer text is cut around its term.", ge=8)
-    precision: Literal["auto", "float32", "bfloat16"] = option(
-        "auto", "Of the matrix products; `auto` is bfloat16 where the hardware has it."
+    precision: Literal["auto", "int8", "bfloat16", "float32"] = option(
+        "auto",
+        "Of the matrix products. `auto` is int8 on a processor, for BERT, DistilBERT, RoBERTa, "
+        "XLM-R, MiniLM and MPNet; otherwise bfloat16 where the hardware has it, or float32. A "
+        "saved model keeps the precision that it was fitted with.",
     )
     device: Literal["auto", "cpu", "cuda", "mps"] = option("auto", "`auto` takes a GPU if any.")
 
@@ -88,6 +93,11 @@ class Transformer(Vectorizer):
         return hub.HubModel(self.encoder, parts[0]["revision"] if parts else None)
 
     def resources(self, settings: TextSettings) -> list[Resource]:
+        if self.precision == "int8" and self.device in ("cuda", "mps"):
+            raise AbsaError(
+                "representation.precision: int8 runs only on the processor",
+                "Leave `device` out, or choose another precision.",
+            )
         own = [_OwnSteps(self._model())] if self._follows_encoder else []
         return [*self._model().resources(), *own]
 
@@ -107,9 +117,8 @@ class Transformer(Vectorizer):
         numbers: dict[Focused, int] = {}
         focused = zip(texts, piece.focus or [_NOWHERE] * len(texts), strict=True)
         index = [numbers.setdefault(each, len(numbers)) for each in focused]
-        distinct = list(numbers) or [
-            ("", _NOWHERE)
-        ]  # with no rows, one text gives the vectors' width
+        # With no rows, one text gives the vectors' width.
+        distinct = list(numbers) or [("", _NOWHERE)]
 
         def compute(absent: list[int]) -> Iterator[tuple[list[int], Array]]:
             if len(absent) >= _WORTH_A_MESSAGE and sys.stderr.isatty():
@@ -119,10 +128,15 @@ class Transformer(Vectorizer):
 
         vectors = stored_vectors(_store_of(embedder), list(map(_key, distinct)), compute)
         steps = digest(dataclasses.asdict(embedder.recipe))
-        return Embedded(vectors, np.array(index, np.int64), str(embedder.model.pinned), steps)
+        revision = str(embedder.model.pinned)
+        return Embedded(vectors, np.array(index, np.int64), revision, steps, embedder.precision)
 
     def learn(self, encoded: Embedded) -> dict[str, Any]:
-        return {"revision": encoded.revision, "steps": encoded.steps}
+        return {
+            "revision": encoded.revision,
+            "steps": encoded.steps,
+            "precision": encoded.precision,
+        }
 
     def apply(self, learned: dict[str, Any], encoded: Embedded) -> Array:
         if learned.get("steps", encoded.steps) != encoded.steps:
@@ -134,13 +148,29 @@ class Transformer(Vectorizer):
 
     def _embedder(self) -> Embedder:
         model = hub.HubModel(self.encoder, self._model().revision())
-        device = hub.best_device(self.device)
-        native = self.precision == "auto" and hub.has_bfloat16(device)
-        bfloat16 = native or self.precision == "bfloat16"
+        precision = self._precision(model)
+        device = "cpu" if precision == "int8" else hub.best_device(self.device)
         recipe = Recipe(self.prompt or "")
         if self._follows_encoder:
             recipe = own_recipe(model, self.prompt)
-        return Embedder(model, device, bfloat16, self.max_length, self.pooling, self.layer, recipe)
+        return Embedder(model, device, precision, self.max_length, self.pooling, self.layer, recipe)
+
+    def _precision(self, model: hub.HubModel) -> Precision:
+        """Once fitted, that of the training vectors."""
+        parts = self.learned().get("parts_")
+        wanted = parts[0].get("precision", self.precision) if parts else self.precision
+        if wanted == "int8" and (reason := frozen.why_not_int8(model)):
+            raise AbsaError(
+                f"representation.precision: {self.encoder} can't run in int8, since {reason}",
+                "Use `precision: auto`.",
+            )
+        if wanted != "auto":
+            return wanted
+        device = hub.best_device(self.device)
+        # A fitted model without a precision is from a release in which `auto` was never int8.
+        if device == "cpu" and not parts and not frozen.why_not_int8(model):
+            return "int8"
+        return "bfloat16" if hub.has_bfloat16(device) else "float32"
 
 
 def _key(focused: Focused) -> bytes:
@@ -152,6 +182,7 @@ def _key(focused: Focused) -> bytes:
 def _store_of(embedder: Embedder) -> Path:
     # The revision says which weights these are, whatever their name or folder.
     recipe = {**dataclasses.asdict(embedder), "model": embedder.model.pinned}
-    source = [Path(module.__file__ or "") for module in (embedding, hub, sentence_encoders)]
-    key = digest(recipe, source, versions_of([*hub.LIBRARIES, "tokenizers"]))
+    files = [module.__file__ or "" for module in (embedding, frozen, hub, sentence_encoders)]
+    source = [Path(file) for file in (*files, *quantized.SOURCE)]
+    key = digest(recipe, source, versions_of([*hub.LIBRARIES, *quantized.LIBRARIES]))
     return cache_folder() / "embeddings" / f"{key}.sqlite"

@@ -11,8 +11,7 @@ import pytest
 
 import absa_cli
 from absa_cli.config.schema import TextSettings
-from absa_cli.encoders import hub
-from absa_cli.representations.embedding import Embedder
+from absa_cli.encoders import frozen, hub
 from absa_cli.representations.transformer import Transformer
 from absa_cli.representations.vector_store import stored_vectors
 from absa_cli.support.errors import AbsaError, MissingResource
@@ -46,9 +45,9 @@ def empty_cache(tmp_path, monkeypatch):
 @pytest.fixture
 def batches(monkeypatch):
     """The token ids that go through the network."""
-    seen, states = [], Embedder._states
+    seen, states = [], frozen._InTorch.states
     monkeypatch.setattr(
-        Embedder, "_states", lambda self, ids: seen.append(ids) or states(self, ids)
+        frozen._InTorch, "states", lambda self, ids: seen.append(ids) or states(self, ids)
     )
     return seen
 
