@@ -41,9 +41,6 @@ def _indicator(kind: str, part: str) -> Indicator:
     )
 
 
-HEADLINE = [_indicator(kind, "f1") for kind in _TITLES]
-
-
 def results(run: Run, variants: list[str]) -> list[Block]:
     own = run.metrics[run.metrics["variant"].isin(variants)]
     groups, metrics = sorted(set(own["group"]) - {""}), set(own["metric"])
