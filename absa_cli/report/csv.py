@@ -12,7 +12,7 @@ from absa_cli.report.document import Block, Figure, Heading, Paragraph, Table
 from absa_cli.support.spreadsheets import defused_text
 
 
-def render(blocks: Iterable[Block], place_figure: Callable[[Figure], str | None]) -> str:
+def render(blocks: Iterable[Block], place_figure: Callable[[Figure], str]) -> str:
     lines: list[list[str]] = []
     for block in blocks:
         match block:

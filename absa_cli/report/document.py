@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
@@ -65,3 +65,20 @@ class Figure:
 
 
 Block = Heading | Paragraph | Table | Figure
+
+
+def as_shown(blocks: Iterable[Block], figures: bool = True) -> list[Block]:
+    """The blocks that a reader is given: a heading with nothing under it is left out.
+
+    Args:
+        blocks: A whole document.
+        figures: Whether the output can hold figures.
+    """
+    kept: list[Block] = []
+    for block in reversed([each for each in blocks if figures or not isinstance(each, Figure)]):
+        if isinstance(block, Heading):
+            following = kept[-1] if kept else block
+            if isinstance(following, Heading) and following.level <= block.level:
+                continue
+        kept.append(block)
+    return kept[::-1]

@@ -33,7 +33,7 @@ _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _HEADINGS_FOR_CONTENTS = 8
 
 
-def render(blocks: Sequence[Block], place_figure: Callable[[Figure], str | None]) -> str:
+def render(blocks: Sequence[Block], place_figure: Callable[[Figure], str]) -> str:
     headings = {n: block for n, block in enumerate(blocks) if isinstance(block, Heading)}
     title = next((heading.text for heading in headings.values()), "absa")
     body = [_block(block, position) for position, block in enumerate(blocks)]

@@ -65,7 +65,7 @@ def _character(character: str) -> str:
     return rf"\unichar{{{ord(character):04X}}}{{{character}}}"
 
 
-def render(blocks: Iterable[Block], place_figure: Callable[[Figure], str | None]) -> str:
+def render(blocks: Iterable[Block], place_figure: Callable[[Figure], str]) -> str:
     parts = [_PREAMBLE]
     for block in blocks:
         match block:
@@ -75,7 +75,8 @@ def render(blocks: Iterable[Block], place_figure: Callable[[Figure], str | None]
                 parts.append(r"\textbf{Warning.} " * warning + escape(text))
             case Table():
                 parts += [_table(block), *(_small(note) for note in block.notes)]
-            case Figure() if link := place_figure(block):
+            case Figure():
+                link = place_figure(block)
                 if link.endswith(".svg"):  # LaTeX can't include it
                     parts.append(_small(f"{block.caption} See {link}: {_NO_FONT}"))
                     continue

@@ -16,8 +16,8 @@ def escape(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split())).translate(_ENTITIES)
 
 
-def render(blocks: Iterable[Block], place_figure: Callable[[Figure], str | None]) -> str:
-    """`place_figure` returns the link to a figure's file, or None to leave the figure out."""
+def render(blocks: Iterable[Block], place_figure: Callable[[Figure], str]) -> str:
+    """`place_figure` returns the link to a figure's file."""
     parts = []
     for block in blocks:
         match block:
@@ -31,7 +31,8 @@ def render(blocks: Iterable[Block], place_figure: Callable[[Figure], str | None]
                     _table(block),
                     *map(_paragraph, block.notes),
                 ]
-            case Figure() if link := place_figure(block):
+            case Figure():
+                link = place_figure(block)
                 parts += [f"![{escape(block.caption)}]({link})", _paragraph(block.caption)]
     return "\n\n".join(parts) + "\n"
 

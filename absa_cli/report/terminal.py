@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from absa_cli.report.document import Block, Heading, Paragraph, Table
+from absa_cli.report.document import Block, Heading, Paragraph, Table, as_shown
 from absa_cli.support.files import discard_rest
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -29,7 +29,7 @@ class _Console(Console):
 
 def show(blocks: Iterable[Block]) -> None:
     console = _Console(highlight=False)
-    for block in blocks:
+    for block in as_shown(blocks, figures=False):
         match block:
             case Heading(text):
                 console.print(_plain(text, "bold underline"), soft_wrap=True)

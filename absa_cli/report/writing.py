@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from absa_cli.report import latex
-from absa_cli.report.document import Block, Figure, Table
+from absa_cli.report.document import Block, Figure, Table, as_shown
 from absa_cli.report.drawing import picture
 from absa_cli.support.errors import AbsaError, listed, suggest
 from absa_cli.support.files import atomic, file_name, output, write_text
@@ -24,10 +24,11 @@ def write_document(
     Markdown and LaTeX keep their figures in a folder beside `out`, so have none without it.
     """
     format = _format(out, format)
+    is_file = out and (out.is_file() or not out.exists()) and out.parts[:2] != ("/", "dev")
+    blocks = as_shown(blocks, figures=format == "html" or (format != "csv" and bool(is_file)))
 
-    def place_figure(figure: Figure) -> str | None:
-        if out is None or (out.exists() and not out.is_file()) or out.parts[:2] == ("/", "dev"):
-            return None
+    def place_figure(figure: Figure) -> str:
+        assert out
         kind, content = picture(figure)
         link = f"{figures or file_name(out.stem) + '-figures'}/{file_name(figure.name)}.{kind}"
         with atomic(out.parent / link) as scratch:
