@@ -15,7 +15,10 @@ from absa_cli.support.ragged import offsets_of
 
 
 class RandomForest(VectorClassifier):
-    """Fully grown Gini trees on bootstrap samples; a split tries sqrt(features) of them."""
+    """Fully grown Gini trees on bootstrap samples; a split tries sqrt(features) of them. This is
+    absa's own forest, not scikit-learn's: it splits only at up to 62 quantiles of the values.
+    For that one, write `model: {import: "sklearn.ensemble:RandomForestClassifier"}`.
+    """
 
     runs_in = "thread"
     trees: int = option(100, "How many trees vote.", ge=1)

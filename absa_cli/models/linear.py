@@ -74,7 +74,11 @@ class LinearClassifier(VectorClassifier):
 
 
 class LogisticRegression(LinearClassifier):
-    """L2-regularised logistic regression; multinomial for more than two classes."""
+    """L2-regularised logistic regression; multinomial for more than two classes. It has
+    scikit-learn's loss, but solves two classes on word weights with absa's own Newton solver, and
+    standardises dense features first. For scikit-learn's as it comes, write
+    `model: {import: "sklearn.linear_model:LogisticRegression"}`.
+    """
 
     def solver(self, X: Any) -> Any:
         from sklearn.linear_model import LogisticRegression as Solver
