@@ -11,6 +11,7 @@ from absa_cli.report.document import Heading, Paragraph
 from absa_cli.report.writing import write_document
 from absa_cli.runs.folder import Run
 from absa_cli.support.files import remove
+from scripts.checks import CHECKS, write_check
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
 
@@ -32,7 +33,10 @@ def keep(run: Run, name: str, arguments: list[str]) -> None:
 
 def main(names: list[str]) -> None:
     runs = read_yaml(RESULTS / "reference" / "runs.yaml")
-    for name in names or runs:
+    for name in names or [*runs, *CHECKS]:
+        if name in CHECKS:
+            write_check(name)
+            continue
         config, *settings = runs[name]
         keep(absa_cli.run(config, settings, out=RESULTS / name, show=True), name, runs[name])
 
