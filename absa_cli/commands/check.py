@@ -12,7 +12,7 @@ from absa_cli.datasets.corpus import Corpus
 from absa_cli.datasets.loading import completed, resources_of
 from absa_cli.report.building import protocol_text
 from absa_cli.report.document import Block, Heading, Paragraph
-from absa_cli.report.sections.data import data_table
+from absa_cli.report.sections.data import data_table, leaks
 from absa_cli.runs.costs import cost_lines
 from absa_cli.runs.planning import Plan, make_plan
 from absa_cli.runs.record import data_facts
@@ -67,7 +67,7 @@ def _described(plan: Plan) -> list[Block]:
         fits += f" Each first tries up to {tuned} settings on its {part}."
     by_data = {(variant.corpus.hash, variant.test): variant for variant in variants}
     facts = [data_facts(variant, plan) for variant in by_data.values()]
-    warnings = dict.fromkeys(text for each in facts for text in each.get("warnings", []))
+    warnings = dict.fromkeys(t for each in facts for t in [*each.get("warnings", []), *leaks(each)])
     return [
         Paragraph(protocol_text(plan.protocol)),
         Paragraph(f"Variants: {listed(plan.variants, most=20)}."),

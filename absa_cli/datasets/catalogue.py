@@ -82,7 +82,8 @@ def _sample(language: str, about: str) -> Entry:
 
 def _blitzer(domain: str) -> Entry:
     return Entry(
-        f"2,000 Amazon reviews: {domain}",
+        f"2,000 Amazon reviews: {domain}. Each title is read too, as the first line of its text; "
+        "`dataset.text: text` leaves it out",
         _joined(),
         public_files("negative.review", "positive.review", folder=f"blitzer/{domain}"),
         dict(text=["title", "text"], label="rating", classes=TWO_FROM_STARS),
@@ -93,7 +94,8 @@ CATALOGUE = {
     "sample_en": _sample("en", "Shipped English reviews"),
     "sample_ro": _sample("ro", "Shipped Romanian reviews"),
     "laroseda": Entry(
-        "15,000 Romanian product reviews with 1, 2, 4 or 5 stars",
+        "15,000 Romanian product reviews with 1, 2, 4 or 5 stars. Their titles are read too, and "
+        "nearly give the label away; `dataset.text: content` leaves them out",
         _laroseda,
         public_files(
             "positive_reviews.json",

@@ -13,7 +13,8 @@ from absa_cli.report.document import Block, Figure, Heading, Paragraph
 from absa_cli.report.entries import entries_of, grouped, largest_sizes
 from absa_cli.report.score_tables import TEST
 from absa_cli.report.sections import counts, curves, errors, published, transfer
-from absa_cli.report.sections.data import caveats, data_table
+from absa_cli.report.sections.data import caveats, data_table, leak_warnings
+from absa_cli.report.sections.options import options_section
 from absa_cli.report.sections.significance import differences
 from absa_cli.runs.folder import Run
 
@@ -35,13 +36,14 @@ def results(run: Run) -> list[Block]:
         own: list[Block] = []
         if variants in in_full:
             own += caveats(run.data_of(variants[0]), run.protocol)
+            own += leak_warnings({name: run.data_of(name) for name in variants})
             own += _section(run.task.sections[0]).results(run, variants)
         own += [*counts.answer_counts(run, variants), *differences(run, variants)]
         first = by_name[variants[0]]
         if own and (first.size or first.has_named_test):
             blocks.append(Heading(first.place))
         blocks += own
-    return blocks + published.published_table(run)
+    return blocks + published.beside_published(run, entries)
 
 
 def _cohorts_in_full(run: Run) -> list[list[str]]:
@@ -67,7 +69,7 @@ def document(run: Run, scores: list[Block] | None = None, examples: bool = False
                 n for n in cohort if section.ARTIFACT in variants[n].get("artifacts", {})
             ]:
                 blocks += section.findings(run, having)
-    blocks.append(Heading("Data"))
+    blocks += [*options_section(run), Heading("Data")]
     # The sizes of a learning curve share their data.
     by_data = grouped(
         variants, lambda n: (run.data_of(n).get("hash"), variants[n]["axes"].get(TEST))

@@ -9,15 +9,17 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 
+from absa_cli.config.published import Published
 from absa_cli.protocols.folds import families
 from absa_cli.report.document import Cell, Column, Table
 from absa_cli.report.entries import ALL_ROWS, Entry, entries_of, grouped
 from absa_cli.report.majority import MAJORITY, is_majority, majority_baseline
 from absa_cli.report.method_tables import method_table
+from absa_cli.report.pairing import can_pair
+from absa_cli.report.published import counterparts, figure_text, is_on_same_data, published_figures
 from absa_cli.report.score_tables import ABSENT, SIZE
 from absa_cli.report.sections.counts import answer_warnings
 from absa_cli.report.sections.data import table_caveats
-from absa_cli.report.sections.published import figure_text, published_figures
 from absa_cli.runs.folder import Run
 from absa_cli.support.errors import AbsaError, suggest
 from absa_cli.support.hashing import digest
@@ -186,34 +188,59 @@ def _warnings(runs: Sequence[Run], entries: list[Entry]) -> list[str]:
 
 
 def _with_published(table: Table, columns: Columns, runs: Sequence[Run], metric: str) -> Table:
-    """A figure stands under one of our columns only if that alone bears its data set's name."""
-    figures = [each for run in runs for each in published_figures(run) if each.metric == metric]
-    if not figures:
+    """A figure stands under one of our columns only if that was measured on its data."""
+    headings, lines, notes = list(table.columns), [], []
+    for run in runs:
+        entries = entries_of(run)
+        for figure in published_figures(run):
+            if (figure.metric, figure.label, figure.group) != (metric, "", ""):
+                continue
+            ours = counterparts(figure, entries)
+            if (place := _column_of(figure, ours, columns)) is None:
+                taken = any(figure.dataset in (each.name, each.over) for each in table.columns)
+                own = Column(figure.dataset + " (published)" * taken, numeric=True)
+                headings += [own] * (own not in headings)
+                place = headings.index(own)
+            name = f"{figure.method} ({figure.source})"
+            if ours and (method := _row_of(ours[0], columns)) != figure.method:
+                name += f", here {method}"
+            lines.append((name, place, figure_text(figure)))
+            notes += [f"{figure.source}: {figure.note}"] * bool(figure.note)
+    if not lines:
         return table
-    headings, places = list(table.columns), {}
-    for name in dict.fromkeys(figure.dataset for figure in figures):
-        fitting = [n for n, (_, own) in enumerate(columns, start=1) if _is_called(own[0], name)]
-        places[name] = fitting[0] if len(fitting) == 1 else len(headings)
-        if len(fitting) != 1:
-            taken = any(name in (column.name, column.over) for column in table.columns)
-            headings.append(Column(name + " (published)" * taken, numeric=True))
     rows = [[*row, *[ABSENT] * (len(headings) - len(row))] for row in table.rows]
     rows.append(["Published", *[""] * (len(headings) - 1)])
-    for (method, source), own in grouped(figures, lambda each: (each.method, each.source)).items():
-        row: list[Cell | str] = [f"{method} ({source})", *[ABSENT] * (len(headings) - 1)]
-        for name, given in grouped(own, lambda each: each.dataset).items():
-            row[places[name]] = " / ".join(dict.fromkeys(map(figure_text, given)))
+    for name, given in grouped(lines, lambda line: line[0]).items():
+        row: list[Cell | str] = [name, *[ABSENT] * (len(headings) - 1)]
+        for place, alike in grouped(given, lambda line: line[1]).items():
+            row[place] = " / ".join(dict.fromkeys(text for *_, text in alike))
         rows.append(row)
     note = "Published: as their sources give them, and neither measured nor tested here."
-    return Table(table.title, headings, rows, [*table.notes, note], (len(table.rows),))
+    notes = [*table.notes, note, *dict.fromkeys(notes)]
+    return Table(table.title, headings, rows, notes, (len(table.rows),))
 
 
-def _is_called(entry: Entry, name: str) -> bool:
-    """A part of a data set, or a transfer to it, is not that data set."""
-    block = entry.facts["config"].get("dataset", {})
-    if entry.size not in ("", ALL_ROWS) or any(map(block.get, ("limit", "balance", "where"))):
-        return False
-    own_part = entry.test in ("", entry.dataset)
-    return name in (entry.data, entry.run.data_of(entry.variant)["name"]) or (
-        own_part and name == entry.dataset
-    )
+def _column_of(figure: Published, ours: list[Entry], columns: Columns) -> int | None:
+    """The one column that is on the figure's data, counting that of the methods' names."""
+    fitting = [
+        place
+        for place, (_, own) in enumerate(columns, start=1)
+        if (
+            any(_belongs(entry, own) and is_on_same_data(figure, entry) for entry in ours)
+            if ours
+            else is_on_same_data(figure.model_copy(update={"variant": None}), own[0])
+        )
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _belongs(entry: Entry, column: list[Entry]) -> bool:
+    size = entry.size or ALL_ROWS
+    return any(can_pair(entry, each) and (each.size or ALL_ROWS) == size for each in column)
+
+
+def _row_of(entry: Entry, columns: Columns) -> str:
+    """The name that the table gives to a run's entry."""
+    shown = (each for _, own in columns for each in own)
+    same = (e for e in shown if (e.run.folder, e.variant) == (entry.run.folder, entry.variant))
+    return next(same, entry).method

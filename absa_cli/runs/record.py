@@ -14,10 +14,12 @@ import psutil
 
 from absa_cli import __version__
 from absa_cli.datasets.fields import LABELS
+from absa_cli.datasets.loading import completed
 from absa_cli.datasets.opinions import labels_of
 from absa_cli.models.base import Classifier
 from absa_cli.runs.fingerprints import LIBRARIES, files_named
 from absa_cli.runs.folder import RUN_FORMAT
+from absa_cli.runs.giveaways import giveaways
 from absa_cli.runs.planning import Plan, Variant
 from absa_cli.runs.unseeded import unseeded_warning
 from absa_cli.support.hashing import file_sha256, versions_of
@@ -94,6 +96,8 @@ def data_facts(variant: Variant, plan: Plan) -> dict[str, Any]:
     facts = variant.corpus.summary(variant.test) if named else variant.corpus.summary()
     if warnings := _warnings(variant, plan):
         facts["warnings"] = warnings
+    if len(columns := completed(plan.task.dataset(variant.setup)).text or []) > 1:
+        facts |= {"text_columns": columns, "giveaways": giveaways(variant, columns)}
     if protocol.scores_training_rows:
         return facts
     first_repeat = [fold for fold in variant.folds if fold.repeat == 0]

@@ -49,6 +49,14 @@ class _Variant(_Strict):
     artifacts: dict[str, list[str]] = {}
 
 
+class _Giveaway(_Strict):
+    column: str
+    label: str
+    tested: int = Field(gt=0)
+    found: int = Field(gt=0)
+    right: int
+
+
 class _Data(_Strict):
     name: str
     language: str
@@ -64,6 +72,8 @@ class _Data(_Strict):
     test_read: int
     test_rows: int
     warnings: list[str] = []
+    text_columns: list[str] = []
+    giveaways: list[_Giveaway] = []
 
 
 class _Hardware(_Strict):

@@ -98,7 +98,7 @@ def test_published_figures_stand_beneath_under_their_own_data_set():
     assert list(found) == ["majority", "svm", "Published", "Theirs (Doe 2020)"]
     assert found["Theirs (Doe 2020)"] == {"sample_en": "0.990", "Private set": "0.8125"}
     assert found["svm"]["Private set"] == "–" and "**" in found["svm"]["sample_en"]
-    assert "| Theirs | Third | f1_macro | 0.990 | Doe 2020 |" in Path("run/report.md").read_text()
+    assert "| Theirs | Third | – | 0.990 |" in Path("run/report.md").read_text()
 
 
 def test_the_fragment_compiles_with_booktabs_alone(compile_latex):

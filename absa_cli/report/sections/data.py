@@ -7,6 +7,7 @@ from typing import Any
 from absa_cli.datasets.catalogue import SAMPLE_CREDIT
 from absa_cli.protocols.base import Protocol
 from absa_cli.report.document import Block, Cell, Column, Paragraph, Table
+from absa_cli.report.entries import grouped
 from absa_cli.support.errors import listed
 
 _FEW_ROWS = 3
@@ -31,7 +32,9 @@ def data_table(data: dict[str, Any], title: str = "") -> Table:
         counts.append(("Test rows whose text is also in the training part", data["on_both_sides"]))
     rows: list[list[Cell | str]] = [[name, f"{count:,}"] for name, count in counts]
     columns = [Column("What"), Column("Count", numeric=True)]
-    return Table(title or data["name"], columns, rows, list(data["credits"]))
+    joined = data.get("text_columns", [])
+    notes = [f"Each text joins the columns {listed(joined)}."] * bool(joined)
+    return Table(title or data["name"], columns, rows, [*notes, *data["credits"]])
 
 
 def caveats(data: dict[str, Any], protocol: Protocol) -> list[Block]:
@@ -49,7 +52,6 @@ def caveats(data: dict[str, Any], protocol: Protocol) -> list[Block]:
         language = f" Its language is {data['test_language']}." if "test_language" in data else ""
         blocks.append(Paragraph(f"The test part, {data['tested']:,} rows, is {source}.{language}"))
     blocks += [Paragraph(text, warning=True) for text in data.get("warnings", [])]
-    blocks += [Paragraph(text, warning=True) for text in _shared_texts(data)]
     if data.get("never_gold"):
         text = f"Predicted but never gold, so always wrong: {listed(data['never_gold'])}."
         blocks.append(Paragraph(f"{text} Are these other names for a class?", warning=True))
@@ -75,7 +77,32 @@ def caveats(data: dict[str, Any], protocol: Protocol) -> list[Block]:
 
 def table_caveats(data: dict[str, Any]) -> list[str]:
     """The caveats that go wherever a score goes."""
-    return [SAMPLE_CREDIT] * (SAMPLE_CREDIT in data["credits"]) + _shared_texts(data)
+    return [SAMPLE_CREDIT] * (SAMPLE_CREDIT in data["credits"]) + leaks(data)
+
+
+def leak_warnings(data_of: dict[str, dict[str, Any]]) -> list[Block]:
+    """The `leaks` of each variant's data. Variants are named where only some read such texts."""
+    pairs = [(name, text) for name, data in data_of.items() for text in leaks(data)]
+    blocks: list[Block] = []
+    for text, own in grouped(pairs, lambda pair: pair[1]).items():
+        only = f" This concerns {listed(name for name, _ in own)}." * (len(own) < len(data_of))
+        blocks.append(Paragraph(text + only, warning=True))
+    return blocks
+
+
+def leaks(data: dict[str, Any]) -> list[str]:
+    """The ways in which test rows can be answered from memory of the training part."""
+    return [*_shared_texts(data), *map(_giveaway_text, data.get("giveaways", []))]
+
+
+def _giveaway_text(counts: dict[str, Any]) -> str:
+    column, label, found = counts["column"], counts["label"], counts["found"]
+    return (
+        f"The column '{column}' gives the {label} away: {found / counts['tested']:.0%} of the test "
+        f"rows have a value there that training rows have too, and looking up its commonest "
+        f"{label} scores an accuracy of {counts['right'] / found:.3f} on them. To measure how well "
+        "the rest is read, leave the column out of `dataset.text`."
+    )
 
 
 def _shared_texts(data: dict[str, Any]) -> list[str]:

@@ -1,0 +1,55 @@
+"""The options that differ from the defaults, with what variants share said once."""
+
+from __future__ import annotations
+
+from absa_cli.report.document import Block, Cell, Column, Heading, Table
+from absa_cli.report.entries import grouped
+from absa_cli.report.options import Option, changed_options
+from absa_cli.report.score_tables import SIZE, TEST
+from absa_cli.runs.folder import Run
+
+
+def options_section(run: Run) -> list[Block]:
+    fits = {facts.get("fit") or name: facts for name, facts in run.record["variants"].items()}
+    holders: dict[Option, set[str]] = {}
+    for name, facts in fits.items():
+        for option in changed_options(facts["config"], run.record["task"]):
+            holders.setdefault(option, set()).add(name)
+    sets = _named_sets({name: facts["axes"] for name, facts in fits.items()})
+    lines: list[list[Option]] = [[] for _ in sets]
+    for option, unsaid in holders.items():
+        having = set(unsaid)
+        for line, (_, members) in zip(lines, sets, strict=True):
+            if members <= having and members & unsaid:
+                line.append(option)
+                unsaid -= members
+    rows: list[list[Cell | str]] = [
+        [name if part == 0 else "", "; ".join(f"{each.key}: {each.text}" for each in own)]
+        for (name, _), line in zip(sets, lines, strict=True)
+        for part, own in enumerate(grouped(line, _stage_of).values())
+    ]
+    if not rows:
+        return []
+    note = "A variant has the options of every line that covers it."
+    columns = [Column("Variants"), Column("Options")]
+    table = Table("Options that differ from the defaults", columns, rows, [note] * (len(fits) > 1))
+    return [Heading("Options"), table]
+
+
+def _named_sets(axes: dict[str, dict[str, str]]) -> list[tuple[str, set[str]]]:
+    """All variants, then those that share a value of the grid, then each one by itself."""
+    pairs = [(name, pair) for name, own in axes.items() for pair in own.items()]
+    by_value = grouped(pairs, lambda each: each[1])
+    order = list(dict.fromkeys(axis for axis, _ in by_value))
+    shared = [
+        (f"Those with {value}", {name for name, _ in by_value[axis, value]})
+        for axis, value in sorted(by_value, key=lambda pair: order.index(pair[0]))
+        if axis not in (SIZE, TEST) and len(by_value[axis, value]) > 1
+    ]
+    everyone = [("All", set(axes))] * (len(axes) > 1)
+    return [*everyone, *shared, *((name, {name}) for name in axes)]
+
+
+def _stage_of(option: Option) -> str:
+    """Each stage of a pipeline gets a line."""
+    return option.key.split(".")[1] if option.key.startswith("stages.") else ""
