@@ -33,6 +33,7 @@ resources: .venv/.installed
 
 docs: .venv/.installed
 	$(BIN)/python -m scripts.write_reference
+	$(BIN)/python -m scripts.quoted_figures
 
 pretrained: .venv/.for-tests
 	$(BIN)/python -m scripts.pretrained.train results/pretrained

@@ -21,10 +21,10 @@ def comparisons() -> Iterator[Comparison]:
         max(each.peak_mb for each in apart),
         quality=f"tagged {passes} ×",
     )
-    yield Comparison("a grid of four extractors", "each with its own tagging", together, summed, 2)
+    yield Comparison("a grid of four extractors", "each with its own tagging", together, summed)
     small, large = (measure(_all_six, size) for size in (SENTENCES, 10 * SENTENCES))
     work = "tagging and six extractors, per word, on ten times the text"
-    yield Comparison(work, f"{SENTENCES} sentences", large, small, 10 / 12)
+    yield Comparison(work, f"{SENTENCES} sentences", large, small)
 
 
 def _grid(models: list[str], sentences: int) -> dict[str, Any]:

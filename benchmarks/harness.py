@@ -26,13 +26,12 @@ class Measure:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`ratio` is how many times as fast `ours` is. `target` is the least that it should be."""
+    """`ratio` is how many times as fast `ours` is."""
 
     work: str
     peer: str
     ours: Measure
     theirs: Measure
-    target: float
 
     @property
     def ratio(self) -> float:

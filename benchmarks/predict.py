@@ -33,7 +33,7 @@ def comparisons() -> Iterator[Comparison]:
             ours = replace(ours, quality=_accuracy(out))
             plain = measure_command("-c", PLAIN, folder / "pipeline", source, out)
             plain = replace(plain, quality=_accuracy(out))
-            yield Comparison(f"predict {size:,} reviews", "a scikit-learn pipeline", ours, plain, 1)
+            yield Comparison(f"predict {size:,} reviews", "a scikit-learn pipeline", ours, plain)
 
 
 def _train_both(folder: Path) -> pd.DataFrame:

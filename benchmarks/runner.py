@@ -1,4 +1,4 @@
-"""Whole runs of classical models, beside scikit-learn's `cross_validate` on a `Pipeline`."""
+"""Whole runs of classical models, beside the same cross-validation in scikit-learn."""
 
 import tempfile
 from collections.abc import Iterator
@@ -7,14 +7,14 @@ from pathlib import Path
 
 from benchmarks.harness import Comparison, Measure, measure_command
 
-PEER = "scikit-learn, `n_jobs=2`"
+PEER = "scikit-learn, features shared"
 PLAIN = Path(__file__).with_name("plain_sklearn.py")
 TFIDF = ["representation=tfidf", "model=logistic_regression"]
 LSI_MODELS = ["svm", "random_forest", "logistic_regression", "voted_perceptron"]
 
 
 def comparisons() -> Iterator[Comparison]:
-    for dataset, target in (("laroseda", 3), ("movie_reviews", 1)):
+    for dataset in ("laroseda", "movie_reviews"):
         with tempfile.TemporaryDirectory() as name:
             folder, data = Path(name), f"dataset={dataset}"
             table = _export(dataset, folder)
@@ -22,14 +22,14 @@ def comparisons() -> Iterator[Comparison]:
             _run(folder / "warm", "dataset=sample_en", "evaluation.repeats=1")
             first = _run(folder / "tfidf", data, *TFIDF)
             plain = measure_command(PLAIN, table, "tfidf", "logistic_regression")
-            work = f"10 x 5 TF-IDF with logistic regression, {dataset}"
-            yield Comparison(work, PEER, first, plain, target)
+            work = f"TF-IDF with logistic regression, {dataset}"
+            yield Comparison(work, PEER, first, plain)
             grid = _run(folder / "lsi", data)
             plain = measure_command(PLAIN, table, "lsi", *LSI_MODELS)
-            yield Comparison(f"the `dlsa_lsi` grid, {dataset}", PEER, grid, plain, target)
+            yield Comparison(f"the dlsa_lsi grid, {dataset}", PEER, grid, plain)
             if dataset == "laroseda":
                 again = _run(folder / "lsi", data)
-                yield Comparison("that grid, started again", "its first run", again, grid, 1)
+                yield Comparison("that grid, started again", "its first run", again, grid)
     yield _help()
 
 
@@ -58,4 +58,4 @@ def _help() -> Comparison:
         return replace(min(timings, key=lambda timing: timing.seconds), quality="")
 
     ours, theirs = fastest("-m", "absa_cli"), fastest("-c", empty)
-    return Comparison("`absa --help`", "an empty Typer app", ours, theirs, 0.5)
+    return Comparison("absa --help", "an empty Typer app", ours, theirs)

@@ -62,5 +62,4 @@ def comparisons() -> Iterator[Comparison]:
         "MiniSom, online",
         measure(ours, vectors),
         measure(minisom, vectors),
-        target=5,
     )
