@@ -4,3 +4,9 @@ title: Documents in two classes, CNN
 dataset: laroseda
 model: cnn
 evaluation: {protocol: cv, folds: 5, repeats: 10}
+published:
+  - source: "Briciu et al., 2024, Table 6"
+    dataset: RoProductReviews
+    metric: [accuracy, f1_weighted]
+    values:
+      cnn: [0.930, 0.930]

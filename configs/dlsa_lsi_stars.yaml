@@ -6,3 +6,13 @@ representation: {name: lsi, dimensions: 30}
 evaluation: {protocol: cv, folds: 5, repeats: 10}
 grid:
   model: [svm, random_forest, logistic_regression, mlp]
+published:
+  - source: "Briciu et al., 2024, Table 5"
+    dataset: RoProductReviews
+    metric: [accuracy, f1_weighted]
+    note: It has five classes.
+    values:
+      svm: [0.660, 0.663]
+      random_forest: [0.660, 0.665]
+      logistic_regression: [0.689, 0.690]
+      mlp: [0.675, 0.676]
