@@ -18,7 +18,7 @@ _COMMENT = r"<!--(.*?)-->"
 _QUOTE = rf"(?<![\w.,]){NUMBER}(?:\*\*)?(?: ±{NUMBER}| \[{NUMBER}, {NUMBER}\])?"
 _CODE = r"`[^`]*`"
 _TIED = re.compile(rf"{_CODE}|({_QUOTE}){_COMMENT}")
-_SCORE_LIKE = r"\d*\.\d+|\d+ ?%|\d+(?= times\b)|\d+×"
+_SCORE_LIKE = r"\d*\.\d+|\d+ ?%|\d[\d,]*(?= times\b)|\d+×"
 _NO_FIGURE = "|".join(
     [
         _CODE,
