@@ -1,5 +1,6 @@
 """What the manual shows is what the product does."""
 
+import inspect
 import re
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from absa_cli import registry
 from absa_cli.commands.list import reference
 from absa_cli.report.writing import write_document
 from absa_cli.support import limits
+from scripts.python_reference import python_reference
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,10 +28,37 @@ def test_the_reference_is_current():
     assert stored == write_document(reference(), None), "run `make docs`"
 
 
+def test_the_python_reference_is_current():
+    stored = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    assert stored == python_reference(), "run `make docs`"
+
+
+def test_the_python_reference_explains_every_parameter():
+    sections = dict(re.findall(r"(?s)### `(\w+)`\n(.*?)(?=\n##|\Z)", python_reference()))
+    for name in absa_cli.__all__:
+        explained = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\| (.*?) \|", sections[name])))
+        if inspect.isfunction(function := getattr(absa_cli, name)):
+            assert set(inspect.signature(function).parameters) - set(explained) == set(), name
+
+
+def leads_somewhere(page, link):
+    file, _, anchor = link.partition("#")
+    target = page.parent / file if file else page
+    if not (anchor and target.exists()):
+        return target.exists()
+    headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+    return anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!http)([^)]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not leads_somewhere(page, link)] == []
+
+
+def test_the_readme_lists_every_page():
+    table = PAGES[0].read_text(encoding="utf-8").partition("## Manual")[2]
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in table] == []
 
 
 def test_the_stated_limits_are_the_real_ones():
