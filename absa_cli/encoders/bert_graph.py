@@ -14,7 +14,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
-from absa_cli.encoders.checkpoints import DISTANCES, Checkpoint
+from absa_cli.encoders.checkpoints import DISTANCES, WORDS, Checkpoint
 from absa_cli.support.arrays import Array
 
 _FUSED = "com.microsoft"
@@ -24,7 +24,7 @@ _LARGEST_STATE = 127
 
 
 def bert_graph(
-    checkpoint: Checkpoint, adapter: Path | None, layers: int | None, by_token: bool
+    checkpoint: Checkpoint, adapter: Path | None, layers: int | None, sample: Array | None
 ) -> bytes:
     """The serialised graph.
 
@@ -32,36 +32,63 @@ def bert_graph(
         checkpoint: The encoder's weights.
         adapter: A file with `NAME.lora_A` and `NAME.lora_B` for any of the linear layers.
         layers: How many layers to compute; None is all.
-        by_token: Round each token's states to int8 on a scale of its own, which lets texts share
-            a batch. Otherwise all tokens share a scale, and the graph takes only one text.
+        sample: Token ids, texts x tokens. With them, the features are balanced by their sizes on
+            these texts and each token is rounded on its own scale, which lets texts share a batch.
+            Without, all tokens share a scale, and the graph takes only one text.
     """
-    graph = _Graph(checkpoint, load_file(adapter) if adapter else {}, by_token)
-    states = graph.embedded("words")
-    bias = graph.distance_bias("words") if DISTANCES in checkpoint else None
-    for layer in range(checkpoint.layers if layers is None else layers):
-        states = graph.layer(f"encoder.layer.{layer}", states, bias)
-    if unused := sorted(name for name in graph.adapter if ".lora_" in name):
-        raise ValueError(f"the encoder has no layer for {unused[0]}")
-    graph.nodes.append(helper.make_node("Identity", [states], ["states"]))
-    shape: list[int | str] = ["texts" if by_token else 1, "tokens", checkpoint.places().shape[1]]
-    ends = [
-        [helper.make_tensor_value_info(n, TensorProto.FLOAT, shape)] for n in ("words", "states")
-    ]
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "bert", ends[0], ends[1], graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
-        ir_version=8,
-    ).SerializeToString()
+    graph = _Graph(checkpoint, adapter, layers, None if sample is None else {})
+    if sample is not None and graph.wanted:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        trial = graph.serialised(*graph.wanted.values())
+        session = onnxruntime.InferenceSession(trial, options, providers=["CPUExecutionProvider"])
+        found = session.run(None, {"words": checkpoint.mapped(WORDS)[sample].astype(np.float32)})
+        graph = _Graph(checkpoint, adapter, layers, dict(zip(graph.wanted, found, strict=True)))
+    return graph.serialised("states")
 
 
 class _Graph:
-    """Each method adds nodes, and returns the name of their result."""
+    """Most methods add nodes, and return the name of their result.
 
-    def __init__(self, checkpoint: Checkpoint, adapter: dict[str, Array], by_token: bool) -> None:
-        self.checkpoint, self.weight = checkpoint, checkpoint.weight
-        self.adapter, self.by_token = adapter, by_token
+    Attributes:
+        seen: The inputs of linear layers on the sample, by the layer's name. None without a sample.
+        wanted: For each layer that can be balanced, the name of its input.
+    """
+
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        adapter: Path | None,
+        layers: int | None,
+        seen: dict[str, Array] | None,
+    ) -> None:
+        self.checkpoint, self.weight, self.seen = checkpoint, checkpoint.weight, seen
+        self.adapter = load_file(adapter) if adapter else {}
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
+        self.wanted: dict[str, str] = {}
+        states = self.embedded("words")
+        bias = self.distance_bias("words") if DISTANCES in checkpoint else None
+        for layer in range(checkpoint.layers if layers is None else layers):
+            states = self.layer(f"encoder.layer.{layer}", states, bias)
+        if unused := sorted(name for name in self.adapter if ".lora_" in name):
+            raise ValueError(f"the encoder has no layer for {unused[0]}")
+        self.nodes.append(helper.make_node("Identity", [states], ["states"]))
+
+    def serialised(self, *outputs: str) -> bytes:
+        width = self.checkpoint.mapped(WORDS).shape[1]
+        shape: list[int | str] = [1 if self.seen is None else "texts", "tokens", width]
+        words, *ends = (
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
+            for name in ("words", *outputs)
+        )
+        return helper.make_model(
+            helper.make_graph(self.nodes, "bert", [words], ends, self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
+            ir_version=8,
+        ).SerializeToString()
 
     def node(self, operator: str, *inputs: str | Array, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
@@ -93,6 +120,7 @@ class _Graph:
 
     def layer(self, name: str, states: str, bias: str | None) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+        self.wanted[parts[0]] = states
         projected = self.linear(states, *parts)
         split = [f"{projected}.{part}" for part in "qkv"]
         self.nodes.append(helper.make_node("Split", [projected], split, axis=2))
@@ -100,6 +128,7 @@ class _Graph:
         attended = self.node("MultiHeadAttention", *inputs, num_heads=heads, domain=_FUSED)
         mixed = self.linear(attended, f"{name}.attention.output.dense")
         states = self.normalised(f"{name}.attention.output", mixed, states)
+        self.wanted[f"{name}.intermediate.dense"] = states
         wide = self.node("Gelu", self.linear(states, f"{name}.intermediate.dense"), domain=_FUSED)
         return self.normalised(f"{name}.output", self.linear(wide, f"{name}.output.dense"), states)
 
@@ -113,9 +142,13 @@ class _Graph:
         """Several layers on the same input are one product, with a scale for each column."""
         matrix = np.concatenate([self.adapted(name) for name in names]).T
         bias = np.concatenate([self.weight(f"{name}.bias") for name in names])
+        if self.seen and names[0] in self.seen:
+            centre, divisors = _balance(self.seen[names[0]])
+            states = self.node("Mul", self.node("Sub", states, centre), 1 / divisors)
+            matrix, bias = matrix * divisors[:, None], bias + centre @ matrix
         scales = np.abs(matrix).max(axis=0).clip(min=1e-12) / _LARGEST_WEIGHT
         rounded = np.round(matrix / scales).astype(np.int8)
-        if self.by_token:
+        if self.seen is not None:
             return self.node("Add", self.product_by_token(states, rounded, scales), bias)
         return self.node("DynamicQuantizeMatMul", states, rounded, scales, "", bias, domain=_FUSED)
 
@@ -140,6 +173,16 @@ class _Graph:
             return matrix
         down, up = (self.adapter.pop(f"{name}.lora_{part}").astype(np.float32) for part in "AB")
         return matrix + up @ down
+
+
+def _balance(states: Array) -> tuple[Array, Array]:
+    """What to subtract from each feature before rounding, and what to divide it by.
+
+    A few features are far larger than the rest, above all in RoBERTa, and would leave the others
+    only a few steps. So the weights take over the square root of the excess.
+    """
+    spreads = states.std(axis=(0, 1)).clip(min=1e-6)
+    return states.mean(axis=(0, 1)), np.sqrt((spreads / np.median(spreads)).clip(min=1))
 
 
 def _distance_buckets(offsets: Array) -> Array:

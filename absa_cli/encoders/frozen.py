@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
+import numpy as np
 from joblib import cpu_count
 
 from absa_cli.encoders import hub
-from absa_cli.encoders.checkpoints import Checkpoint, NotCovered
+from absa_cli.encoders.checkpoints import WORDS, Checkpoint, NotCovered
 from absa_cli.encoders.quantized import QuantizedEncoder, on_all_cores
 from absa_cli.support.arrays import Array
 from absa_cli.support.cache import cached
@@ -94,7 +95,8 @@ class _InInt8(FrozenEncoder):
     def __init__(self, model: hub.HubModel, layer: int | None) -> None:
         from tokenizers import Tokenizer
 
-        _check_layer(model, layer, Checkpoint(model.fetch()).layers)
+        checkpoint = Checkpoint(model.fetch())
+        _check_layer(model, layer, checkpoint.layers)
         # Cached, since importing transformers takes longer than embedding a thousand sentences.
         saved = cached(
             "tokenizers",
@@ -104,14 +106,23 @@ class _InInt8(FrozenEncoder):
             libraries=["transformers", "tokenizers"],
             limit_bytes=_TOKENIZERS_BYTES,
         )
-        self.most_tokens, self.filler = saved["most_tokens"], saved["filler"]
+        self.most_tokens = min(saved["most_tokens"], len(checkpoint.places()))
+        self.filler = saved["filler"]
         self._tokenizer = Tokenizer.from_str(saved["tokenizer"])
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = saved["splits_special_tokens"]
+        sample = self._sample(len(checkpoint.mapped(WORDS)))
         self._network = QuantizedEncoder(
-            model.fetch(), revision=model.pinned, layers=layer, by_token=True
+            model.fetch(), revision=model.pinned, layers=layer, sample=sample
         )
+
+    def _sample(self, vocabulary: int) -> Array:
+        """Fixed texts of arbitrary common tokens, so that no data decides how a text is rounded."""
+        common = np.linspace(vocabulary // 20, vocabulary // 5, 256).astype(int).reshape(16, 16).T
+        special = self._tokenizer.encode("").ids
+        texts = [[*special[:1], *ids, *special[1:]][: self.most_tokens] for ids in common.tolist()]
+        return np.array(texts)
 
     def encodings(self, texts: list[str]) -> list[Any]:
         return list(self._tokenizer.encode_batch(texts))
@@ -168,10 +179,7 @@ def _tokenizer_of(model: hub.HubModel) -> dict[str, Any]:
     return {
         "tokenizer": tokenizer.backend_tokenizer.to_str(),
         "splits_special_tokens": bool(tokenizer.split_special_tokens),
-        "most_tokens": min(
-            hub.most_tokens(tokenizer, model.config(), _ANY_LENGTH),
-            len(Checkpoint(model.fetch()).places()),
-        ),
+        "most_tokens": hub.most_tokens(tokenizer, model.config(), _ANY_LENGTH),
         "filler": tokenizer.eos_token_id or 0,
     }
 

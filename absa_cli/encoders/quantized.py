@@ -38,7 +38,7 @@ class QuantizedEncoder:
         adapter: Low-rank changes to its linear layers; see `bert_graph`.
         revision: Says which weights these are. A snapshot from the model hub has it as its name.
         layers: How many layers to compute; all by default.
-        by_token: Whether each token is rounded on its own scale, so that it can take batches.
+        sample: Token ids to tune the rounding on, so that it can take batches; see `bert_graph`.
     """
 
     def __init__(
@@ -48,16 +48,16 @@ class QuantizedEncoder:
         *,
         revision: str | None = None,
         layers: int | None = None,
-        by_token: bool = False,
+        sample: Array | None = None,
     ) -> None:
         import onnxruntime
 
         def build() -> Array:
             from absa_cli.encoders.bert_graph import bert_graph
 
-            return np.frombuffer(bert_graph(checkpoint, adapter, layers, by_token), np.uint8)
+            return np.frombuffer(bert_graph(checkpoint, adapter, layers, sample), np.uint8)
 
-        checkpoint, key = Checkpoint(folder), (revision or folder.name, adapter, layers, by_token)
+        checkpoint, key = Checkpoint(folder), (revision or folder.name, adapter, layers, sample)
         graph = cached(
             "graphs", key, build, source=SOURCE, libraries=LIBRARIES, limit_bytes=_GRAPHS_BYTES
         )
@@ -79,7 +79,7 @@ class QuantizedEncoder:
         return self.batch_states([ids])[0]
 
     def batch_states(self, ids: Sequence[Sequence[int]]) -> Array:
-        """Texts x tokens x width, for texts of one length. More than one needs `by_token`."""
+        """Texts x tokens x width, for texts of one length. More than one needs a `sample`."""
         words = self._words[np.asarray(ids)].astype(np.float32, copy=False)
         return self._session.run(None, {"words": words})[0]
 

@@ -146,6 +146,9 @@ class Transformer(Vectorizer):
             )
         return encoded.vectors[encoded.index]
 
+    def notes(self) -> dict[str, float | str]:
+        return {"encoder_precision": self.parts_[0].get("precision", self.precision)}
+
     def _embedder(self) -> Embedder:
         model = hub.HubModel(self.encoder, self._model().revision())
         precision = self._precision(model)

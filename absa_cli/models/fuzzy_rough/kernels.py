@@ -40,7 +40,7 @@ def _squared_gap(query: Array, point: Array) -> float:
     total = np.float32(0)
     for n in range(len(query)):
         total += (query[n] - point[n]) * (query[n] - point[n])
-    return total
+    return float(total)
 
 
 @compiled()
