@@ -13,6 +13,7 @@ import pytest
 from scipy import stats
 
 from absa_cli.models.topics.chains import Numbered, PhraseChain, SentenceChain, TokenChain
+from absa_cli.models.topics.phrase_state import ASPECT, NOTHING, TOPIC
 from absa_cli.models.topics.state import make_priors
 from absa_cli.support.ragged import offsets_of
 
@@ -39,6 +40,17 @@ CASES = {
         (0, 1, 0, 1, 0, 0, 0, 0, 1),
     ),
     "sam by sentence, sampled": ("sam by sentence", [[[0, 0, 0, 1], [0, 1]]], 2, None),
+    "sam, one aspect, patterns": (
+        "sam, one aspect",
+        [[[0, 0, 0, 0, 1], [0, 1]]],
+        2,
+        (0, 1, 1, 0, 1, 0, 0),
+    ),
+    "sam, one aspect, two vectors": ("sam, one aspect", [[[0, 1, 0]]], 9, (0, 0, 0)),
+    "sam, one aspect, sampled": ("sam, one aspect", [[[0, 0, 1]], [[0, 1]]], 2, None),
+    # Here units share no text and no word, so they move in one batch.
+    "jst, a batch": ("jst", [[[0]], [[1]], [[2, 0]]], 2, None),
+    "sam, a batch": ("sam", [[[0, 1, 0, 1]], [[2]], [[2, 1, 0]]], 2, (0, 1, 0, 1, 0, 0, 1, 1)),
 }
 
 
@@ -74,6 +86,8 @@ def joint(model, documents, aspects, topics, status):
         if opens or model == "jst" or (model == "sam" and not tail):
             probability *= draw(("pi", document), GAMMA, sentiment)
             probability *= draw(("theta", document, sentiment), alpha[:, sentiment], aspect)
+        elif model == "sam, one aspect" and not tail and aspect == before[0] // 2:
+            probability *= draw(("pi", document), GAMMA, sentiment)
         elif topic != before[0]:
             return 0.0
         if tail:
@@ -90,12 +104,13 @@ def joints(model, documents, aspects, given):
     found = {}
     for status in [given] if given else itertools.product(*free):
         draws = [
-            first or model == "jst" or (model == "sam" and not tail)
+            first or model == "jst" or (model in ("sam", "sam, one aspect") and not tail)
             for first, tail in zip(opens, status, strict=True)
         ]
         for chosen in itertools.product(range(2 * aspects), repeat=sum(draws)):
             topics = tuple(chosen[unit - 1] for unit in itertools.accumulate(map(int, draws)))
-            found[topics, status] = joint(model, documents, aspects, topics, status)
+            if probability := joint(model, documents, aspects, topics, status):
+                found[topics, status] = probability
     return found
 
 
@@ -112,7 +127,7 @@ def chain_of(model, documents, aspects, given):
         tau=TAU,
         delta=DELTA,
         sampled=given is None,
-        by_sentence=model != "sam",
+        sharing={"sam": NOTHING, "sam, one aspect": ASPECT, "sam by sentence": TOPIC}[model],
     )
 
 

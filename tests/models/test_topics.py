@@ -34,6 +34,11 @@ MODELS = {
     "asum": (Asum, {}),
     "sam": (Sam, {"status": "sampled"}),
     "sam by sentence": (Sam, {"status": "sampled", "aspect_per": "sentence"}),
+    "sam, one aspect": (
+        Sam,
+        {"status": "sampled", "aspect_per": "sentence", "sentiment_per": "phrase"},
+    ),
+    "jst from the chain": (Jst, {"labels": "chain"}),
 }
 
 
@@ -120,6 +125,30 @@ def test_inference_scores_a_phrase_as_the_generative_story_does():
     (units,) = model.units(iter([text]))
     assert units.opens.tolist() == [True, False, True]
     assert units.log_likelihoods[0] == pytest.approx(np.log(expected), abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["jst", "sam", "sam, one aspect"])
+def test_labels_from_the_chain_are_its_last_state(name):
+    kind, options = MODELS[name]
+    texts = prepared(reviews(40, 0))
+    model = kind(aspects=2, sweeps=3, samples=1, start="random", labels="chain", **options)
+    chain = model.first_chain(texts)
+    for _ in range(3):
+        chain.sweep()
+    found = model.fit(texts).infer(texts)
+    assert np.array_equal(found.text_topics.sum(axis=1), chain.pi_counts())
+    mixed = pd.concat([reviews(2, 1), reviews(40, 0)[7:8]], ignore_index=True)
+    assert np.array_equal(model.class_scores(prepared(mixed))[2], model.class_scores(texts)[7])
+
+
+def test_one_aspect_leaves_each_phrase_its_own_sentiment():
+    kind, options = MODELS["sam, one aspect"]
+    model = kind(aspects=1, sweeps=100, **options).fit(prepared(reviews(200, 0)))
+    mixed = prepared(["great tasty fresh stale bland."])
+    assert model.infer(mixed).sentence_positive[0] == pytest.approx(0.6, abs=0.05)
+    both_aspects = prepared(["great tasty fresh nice polite."])
+    by_aspect = fitted("sam, one aspect").infer(both_aspects).text_topics[0].sum(axis=1)
+    assert np.count_nonzero(by_aspect.round(3)) == 1
 
 
 def test_the_seed_decides_the_chain():
@@ -247,6 +276,7 @@ def test_self_training_from_sam_is_saved_whole(tmp_path):
         ("model: {name: jst, seeds: {positive: [good]}}", "`positive` and `negative`"),
         ("model: {name: jst, alpha: [1, 2, 3]}", "3 values for 10 aspects"),
         ("model: {name: asum, beta: 0}", "model.beta"),
+        ("model: {name: sam, sentiment_per: sentence}", "aspect_per: sentence"),
         ("model: sam\nannotate: none", "status: sampled"),
     ],
 )
@@ -258,10 +288,10 @@ def test_wrong_options_are_refused_with_the_way_out(tmp_path, text, message):
 def test_compiled_code_is_cached_between_processes():
     fitted("jst")
     script = (
-        "import numpy as np; from absa_cli.models.topics import chains, state, sweeps;"
+        "import numpy as np; from absa_cli.models.topics import batch_sweep, chains, state;"
         "one = np.array([0, 1]); ones = np.ones((1, 2));"
         "priors = state.make_priors(ones, [1, 1], ones);"
         "chains.TokenChain(chains.Numbered(one[:1], one, one), priors, one[:1], 0).sweep();"
-        "assert sweeps.sweep_tokens.stats.cache_hits and not sweeps.sweep_tokens.stats.cache_misses"
+        "stats = batch_sweep.sweep_units.stats; assert stats.cache_hits and not stats.cache_misses"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -14,7 +16,7 @@ from absa_cli.config.schema import TextSettings
 from absa_cli.models.topics import findings
 from absa_cli.models.topics.burstiness import burstiness
 from absa_cli.models.topics.chains import Chain, Numbered
-from absa_cli.models.topics.inference import Inferred, Units, batches, infer_topics
+from absa_cli.models.topics.inference import Inferred, Units, batches, infer_topics, summed
 from absa_cli.models.topics.seeds import SeededClassifier
 from absa_cli.models.topics.state import Priors, by_topic, make_priors
 from absa_cli.representations.counts import count_ngrams
@@ -53,6 +55,11 @@ class TopicModel(SeededClassifier):
         "texts",
         "The first sentiment of words that aren't seeds: that of their text's seeds, or random.",
     )
+    labels: Literal["inference", "chain"] = option(
+        "inference",
+        "`chain` labels the fitted texts by the sampler's own assignments, as the paper does. "
+        "Other texts are always labelled by inference.",
+    )
     max_burstiness: float | None = option(
         None,
         "Drop terms, seeds apart, that chance would spread over this many times as many texts. "
@@ -85,18 +92,35 @@ class TopicModel(SeededClassifier):
         # The likelihood moves most at first, so it is noted at widening intervals.
         noted = set(np.geomspace(1, self.sweeps, LIKELIHOOD_POINTS).round().astype(int).tolist())
         totals: dict[str, Any] = {}
+        assigned: Any = 0
         self.likelihood_ = []
         for sweep in range(1, self.sweeps + 1):
             chain.sweep()
             if sweep in sampled:
                 totals = {k: totals.get(k, 0) + v for k, v in self.counts_of(chain).items()}
+                if self.labels == "chain":
+                    assigned += self._assignments(chain)
             if sweep in noted:
                 self.likelihood_.append((sweep, chain.log_joint() / len(chain.state.words)))
         self.keep_estimates(
             {k: sparse.csr_matrix(v, dtype=np.float32) / len(sampled) for k, v in totals.items()},
             chain,
         )
+        if self.labels == "chain":
+            self._keep_chain_labels(assigned / len(sampled))
         return self
+
+    def _assignments(self, chain: Chain) -> Any:
+        """Tokens x topics, sparse: 1 for the token's topic, if it drew one."""
+        tokens = np.flatnonzero(chain.draws_sentiment())
+        entries = np.ones(len(tokens), np.float32), (tokens, chain.state.topics[tokens])
+        return sparse.csr_matrix(entries, shape=(len(chain.state.words), 2 * self.aspects))
+
+    def _keep_chain_labels(self, assigned: Any) -> None:
+        """Equal texts get the first one's labels, so that a text alone decides its label."""
+        self.text_hashes_, first = np.unique(hashes_of(self._texts), return_index=True)
+        every = np.ones(assigned.shape[0], dtype=bool)
+        self.chain_labels_ = dict(vars(summed(self._texts, every, assigned)[first]))
 
     def first_chain(self, X: Documents) -> Chain:
         """Choose the terms, and start a chain over them."""
@@ -165,7 +189,18 @@ class TopicModel(SeededClassifier):
 
     def infer(self, X: Documents) -> Inferred:
         """The sentiments and aspects of texts and of their sentences, seen before or not."""
-        documents, priors = X.over(self.terms_), self.priors()
+        documents = X.over(self.terms_)
+        if self.labels == "inference":
+            return self._inferred(documents)
+        places = pd.Index(self.text_hashes_).get_indexer(pd.Index(hashes_of(documents)))
+        unseen, parts = np.flatnonzero(places < 0), [Inferred(**self.chain_labels_)]
+        if len(unseen):
+            places[unseen] = len(self.text_hashes_) + np.arange(len(unseen))
+            parts.append(self._inferred(documents[unseen]))
+        return Inferred.joined(parts)[places]
+
+    def _inferred(self, documents: Documents) -> Inferred:
+        priors = self.priors()
         parts = (documents[rows] for rows in batches(documents.texts.offsets))
         return Inferred.joined([infer_topics(units, priors) for units in self.units(parts)])
 
@@ -197,6 +232,13 @@ class TopicModel(SeededClassifier):
 
 def numbered(documents: Documents) -> Numbered:
     return Numbered(documents.sentences.ids, documents.sentences.offsets, documents.offsets)
+
+
+def hashes_of(documents: Documents) -> Array:
+    """For each text, a 64-bit hash of its sentences of terms."""
+    marked = 2 * documents.sentences.ids.astype("<i8") + numbered(documents).openings()
+    texts = (marked[first:last].tobytes() for first, last in pairwise(documents.texts.offsets))
+    return np.frombuffer(b"".join(blake2b(text, digest_size=8).digest() for text in texts), "<i8")
 
 
 def unit_sums(opens: Array, rows: Array, table: Any) -> Any:

@@ -7,7 +7,8 @@ doesn't depend on other texts.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +18,7 @@ from absa_cli.models.topics.lanes import WIDTH, alternating, kernel, load, store
 from absa_cli.models.topics.state import Priors, padded
 from absa_cli.representations.sentences import Documents
 from absa_cli.support.arrays import Array
-from absa_cli.support.ragged import keep_items, offsets_of
+from absa_cli.support.ragged import keep_items, offsets_of, owners, take_rows
 
 MAX_PASSES = 60
 TOLERANCE = 2e-4  # the mean change in a unit's distribution that ends a text's passes
@@ -44,6 +45,15 @@ class Inferred:
     def joined(cls, parts: list[Inferred]) -> Inferred:
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
+    def __getitem__(self, rows: Array) -> Inferred:
+        _, sentences = take_rows(offsets_of(self.sentence_counts), rows)
+        return Inferred(
+            self.text_topics[rows],
+            self.sentence_counts[rows],
+            self.sentence_positive[sentences],
+            self.sentence_aspects[sentences],
+        )
+
     def sentence_sentiments(self) -> Array:
         return (self.sentence_positive >= 0.5).astype(int)
 
@@ -61,9 +71,24 @@ def batches(token_offsets: Array) -> Iterator[Array]:
 
 def infer_topics(units: Units, priors: Priors) -> Inferred:
     documents = units.documents
-    sentence_offsets = keep_items(documents.sentences.offsets, units.opens)
+    text_offsets = keep_items(documents.texts.offsets, units.opens)
+    return summed(documents, units.opens, _posteriors(units.log_likelihoods, text_offsets, priors))
+
+
+def with_one_aspect(units: Units) -> Units:
+    """The same units, each held to the aspect that fits its whole sentence best."""
+    offsets = keep_items(units.documents.sentences.offsets, units.opens)
+    logs = units.log_likelihoods
+    either = np.repeat(np.logaddexp(logs[:, ::2], logs[:, 1::2]), 2, axis=1)
+    best = _row_sums(either, offsets)[:, :, 0].argmax(axis=1)[owners(offsets)]
+    allowed = np.arange(logs.shape[1]) // 2 == best[:, None]
+    return replace(units, log_likelihoods=np.where(allowed, logs, -np.inf))
+
+
+def summed(documents: Documents, opens: Array, shares: Any) -> Inferred:
+    """Add up `shares`, which is units x topics and may be sparse, over sentences and texts."""
+    sentence_offsets = keep_items(documents.sentences.offsets, opens)
     text_offsets = sentence_offsets[documents.offsets]
-    shares = _posteriors(units.log_likelihoods, text_offsets, priors)
     by_text, by_sentence = (_row_sums(shares, each) for each in (text_offsets, sentence_offsets))
     sentiments = by_sentence.sum(axis=1, dtype=float)
     positive = sentiments[:, 1] / sentiments.sum(axis=1)
@@ -71,12 +96,12 @@ def infer_topics(units: Units, priors: Priors) -> Inferred:
     return Inferred(by_text, np.diff(documents.offsets), positive, aspects)
 
 
-def _row_sums(shares: Array, offsets: Array) -> Array:
+def _row_sums(shares: Any, offsets: Array) -> Array:
     """Rows x aspects x sentiments."""
     size, topic_count = shares.shape
     parts = np.ones(size, np.float32), np.arange(size), offsets
     sums = sparse.csr_matrix(parts, shape=(len(offsets) - 1, size)) @ shares
-    return sums.reshape(-1, topic_count // 2, 2)
+    return (sums.toarray() if sparse.issparse(sums) else sums).reshape(-1, topic_count // 2, 2)
 
 
 def _posteriors(logs: Array, offsets: Array, priors: Priors) -> Array:

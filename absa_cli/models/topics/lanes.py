@@ -24,6 +24,7 @@ from absa_cli.support.kernels import compiled
 WIDTH = 16
 _INT = ir.IntType(32)
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(_INT, WIDTH)
+_POSITIONS = ir.Constant(_INTS, list(range(WIDTH)))
 _MANTISSA_BITS, _BIAS = 23, 127
 
 # Kernels allocate nothing. Counting references to their arrays would cost more than the sampling.
@@ -124,6 +125,14 @@ def spread(builder: Any, value: Any) -> Any:
     return _spread(builder, value)
 
 
+@_operation(LANES, 1)
+def one_at(builder: Any, position: Any) -> Any:
+    """1 in that lane, if there is such a lane, and 0 in the others."""
+    first = builder.insert_element(_INTS(None), builder.trunc(position, _INT), _INT(0))
+    there = builder.icmp_signed("==", _shuffled(builder, first, [0] * WIDTH), _POSITIONS)
+    return builder.select(there, _FLOATS(1.0), _FLOATS(0.0))
+
+
 @_operation(LANES, 2)
 def load(builder: Any, row: Any, start: Any) -> Any:
     return _as_floats(builder, builder.load(_address(builder, row, start, WIDTH), align=4))
@@ -141,6 +150,14 @@ def store(builder: Any, row: Any, start: Any, values: Any) -> None:
     builder.store(values, _address(builder, row, start, WIDTH), align=4)
 
 
+@_operation(types.none, 3)
+def store_column(builder: Any, square: Any, column: Any, values: Any) -> None:
+    """Write a column of a matrix of WIDTH x WIDTH."""
+    for n in range(WIDTH):
+        address = builder.gep(square[0], [builder.add(column, column.type(n * WIDTH))])
+        builder.store(builder.extract_element(values, _INT(n)), address)
+
+
 @_operation(types.none, 2)
 def prefetch(builder: Any, row: Any, start: Any) -> None:
     """Start bringing `row[start]` into the cache."""
@@ -148,11 +165,6 @@ def prefetch(builder: Any, row: Any, start: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(function, [address, _INT(0), _INT(3), _INT(1)])
-
-
-@_operation(types.float32, 2)
-def lane(builder: Any, values: Any, position: Any) -> Any:
-    return builder.extract_element(values, position)
 
 
 @_operation(types.float32, 1)
@@ -202,19 +214,6 @@ def power_of_two(builder: Any, powers: Any) -> Any:
     biased = builder.add(builder.fptosi(powers, _INTS), _INTS(_BIAS))
     values = builder.bitcast(builder.shl(biased, _INTS(_MANTISSA_BITS)), _FLOATS)
     return builder.select(builder.fcmp_ordered("<", powers, _FLOATS(-64.0)), _FLOATS(0.0), values)
-
-
-@_operation(types.uint16, 2)
-def pick(builder: Any, weights: Any, uniform: Any) -> Any:
-    """Draw a lane in proportion to `weights`, never one of weight 0. WIDTH if rounding fails."""
-    sums = weights
-    for step in (1, 2, 4, 8):
-        order = [n - step if n >= step else WIDTH for n in range(WIDTH)]
-        sums = builder.fadd(sums, _shuffled(builder, sums, order, _FLOATS(0.0)))
-    whole = _shuffled(builder, sums, [WIDTH - 1] * WIDTH)
-    beyond = builder.fcmp_ordered(">", sums, builder.fmul(whole, _spread(builder, uniform)))
-    possible = builder.and_(beyond, builder.fcmp_ordered(">", weights, _FLOATS(0.0)))
-    return builder.cttz(builder.bitcast(possible, ir.IntType(WIDTH)), ir.IntType(1)(0))
 
 
 def _define_operator(symbol: Any, instruction: str) -> None:

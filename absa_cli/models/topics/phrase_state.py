@@ -10,10 +10,12 @@ from scipy import sparse
 
 from absa_cli.models.topics.state import State, log_rising, tally
 from absa_cli.support.arrays import Array
-from absa_cli.support.ragged import offsets_of
+from absa_cli.support.ragged import offsets_of, owners
 
 # A token's status: a HEAD starts a phrase, a TAIL continues one, an OPENING starts a sentence.
 HEAD, TAIL, OPENING = 0, 1, 2
+# What the phrases of a sentence share: nothing, their aspect, or their aspect and sentiment.
+NOTHING, ASPECT, TOPIC = 0, 1, 2
 
 
 class Phrases(NamedTuple):
@@ -25,6 +27,7 @@ class Phrases(NamedTuple):
     first_slot: Array  # pairs
     slots_used: Array  # pairs
     slots: Array  # slots x (topic, count)
+    head_sides: Array  # documents x sentiments: phrases. Kept up only if they share their ASPECT.
     tau: Array  # HEAD, TAIL
     delta: Array  # words x sentiments, with lambda applied
     delta_sum: Array  # sentiments
@@ -69,6 +72,7 @@ def make_phrases(
 
     before = np.flatnonzero(status[1:] != OPENING)
     rows = 2 * state.words[before] + status[before + 1]
+    texts, heads = owners(state.sentences[state.documents]), status[:-1] != TAIL
     return Phrases(
         status,
         tally(rows, state.topics[before], (2 * size, width)).reshape(size, 2, width),
@@ -76,6 +80,7 @@ def make_phrases(
         first_slot.astype(np.uint32),
         used.astype(np.uint16),
         slots,
+        tally(texts[heads], state.topics[heads] % 2, state.sentiment_counts.shape),
         np.array(tau, np.float32),
         np.ascontiguousarray(delta, np.float32),
         delta.sum(axis=0).astype(np.float32),

@@ -8,21 +8,20 @@ import numpy as np
 
 from absa_cli.models.topics import lanes
 from absa_cli.models.topics.lanes import WIDTH, alternating, inlined, kernel, load, store
-from absa_cli.models.topics.phrase_state import HEAD, OPENING, TAIL, Phrases
+from absa_cli.models.topics.phrase_state import ASPECT, HEAD, NOTHING, OPENING, TAIL, TOPIC, Phrases
 from absa_cli.models.topics.state import Priors, State
 from absa_cli.models.topics.sweeps import (
-    aspect_weights,
     count_unit,
     count_word,
-    draw,
     draw_from_product,
+    fill_uniform,
     multiply,
     multiply_by_word,
-    phi,
     start_product,
-    uniforms,
-    word_ahead,
 )
+
+LOOK_AHEAD = 8  # tokens: enough for a word's counts to arrive from memory
+ANY_SIDE = -1
 
 
 @inlined
@@ -36,7 +35,13 @@ def _slot_of(f: Phrases, pair: int, topic: int) -> int:
 
 
 @inlined
-def _count_pair(f: Phrases, pair: int, topic: int, change: int) -> None:
+def pair_count(f: Phrases, pair: int, topic: int) -> int:
+    slot = _slot_of(f, pair, topic)
+    return f.slots[slot, 1] if slot < f.first_slot[pair] + f.slots_used[pair] else 0
+
+
+@inlined
+def count_pair(f: Phrases, pair: int, topic: int, change: int) -> None:
     slot, end = _slot_of(f, pair, topic), np.int64(f.first_slot[pair]) + f.slots_used[pair]
     if slot == end:
         f.slots[slot, 0], f.slots[slot, 1] = topic, change
@@ -49,11 +54,11 @@ def _count_pair(f: Phrases, pair: int, topic: int, change: int) -> None:
 
 
 @inlined
-def _count_token(s: State, f: Phrases, token: int, topic: int, change: int) -> None:
+def count_token(s: State, f: Phrases, token: int, topic: int, change: int) -> None:
     """Add `change` to the counts of the token's word and of the next token's status."""
     word, following = s.words[token], f.status[token + 1]
     if f.status[token] == TAIL:
-        _count_pair(f, f.pairs[token], topic, change)
+        count_pair(f, f.pairs[token], topic, change)
     else:
         count_word(s, word, topic, change)
     if following != OPENING:
@@ -87,43 +92,30 @@ def _multiply_by_tail(s: State, f: Phrases, tail: int) -> None:
 
 
 @inlined
-def _prefetch(s: State, f: Phrases, token: int) -> None:
-    word = word_ahead(s, token)
+def prefetch_statuses(s: State, f: Phrases, word: int) -> None:
+    for start in range(0, 2 * len(s.sums), WIDTH):
+        lanes.prefetch(f.status_counts[word], start)
+
+
+@inlined
+def prefetch_counts(s: State, f: Phrases, token: int) -> None:
+    word = s.words[min(token + LOOK_AHEAD, len(s.words) - 1)]
+    prefetch_statuses(s, f, word)
     for start in range(0, len(s.sums), WIDTH):
         lanes.prefetch(s.word_counts[word], start)
-        lanes.prefetch(f.status_counts[word, HEAD], start)
-        lanes.prefetch(f.status_counts[word, TAIL], start)
 
 
 @inlined
-def _move_word(s: State, p: Priors, f: Phrases, document: int, token: int) -> None:
-    """Draw a topic for a one-word phrase: a faster `_move_block` for the commonest case."""
-    word, topic, is_last = s.words[token], s.topics[token], f.status[token + 1] == OPENING
-    _prefetch(s, f, token)
-    count_unit(s, document, topic, -1)
-    count_word(s, word, topic, -1)
-    f.status_counts[word, HEAD, topic] -= not is_last
-    totals = lanes.spread(0.0)
-    for start in range(0, len(s.sums), WIDTH):
-        weights = phi(s, p, word, start) * aspect_weights(s, p, document, start)
-        totals = totals + (weights if is_last else weights * _psi(f, word, HEAD, start))
-        store(s.sums, start, totals)
-    s.topics[token] = topic = draw(s, p, document, totals, topic)
-    count_unit(s, document, topic, 1)
-    count_word(s, word, topic, 1)
-    f.status_counts[word, HEAD, topic] += not is_last
+def weigh_tokens(s: State, p: Priors, f: Phrases, first: int, last: int, side: int) -> None:
+    """Set the product to the probability, in each topic, of these uncounted tokens.
 
-
-@inlined
-def _move_block(s: State, p: Priors, f: Phrases, document: int, first: int, last: int) -> None:
-    """Draw one topic for a phrase, or for a whole sentence."""
-    topic, heads = s.topics[first], 0
-    count_unit(s, document, topic, -1)
-    for token in range(first, last):
-        _prefetch(s, f, token)
-        _count_token(s, f, token, topic, -1)
+    Only those whose sentiment is now `side` are read, unless that is ANY_SIDE.
+    """
     start_product(s)
+    heads = 0
     for token in range(first, last):
+        if side != ANY_SIDE and s.topics[token] & 1 != side:
+            continue
         word, following = s.words[token], f.status[token + 1]
         if f.status[token] != TAIL:
             multiply_by_word(s, p, word, heads)
@@ -135,47 +127,55 @@ def _move_block(s: State, p: Priors, f: Phrases, document: int, first: int, last
                 multiply(s, start, _psi(f, word, HEAD, start))
         if following != OPENING:
             f.earlier_status[word, following] += 1
-    topic = draw_from_product(s, p, document, topic)
-    count_unit(s, document, topic, 1)
     for token in range(first, last):
-        _count_token(s, f, token, topic, 1)
-        word, s.topics[token] = s.words[token], topic
+        word = s.words[token]
         s.earlier[word] = f.earlier_status[word, HEAD] = f.earlier_status[word, TAIL] = 0
         if f.status[token] == TAIL:
             f.earlier_pairs[f.pairs[token]] = 0
 
 
+@inlined
+def move_block(s: State, p: Priors, f: Phrases, document: int, first: int, last: int) -> None:
+    """Draw one topic for a phrase, or for a whole sentence."""
+    topic = s.topics[first]
+    count_unit(s, document, topic, -1)
+    for token in range(first, last):
+        prefetch_counts(s, f, token)
+        count_token(s, f, token, topic, -1)
+    weigh_tokens(s, p, f, first, last, ANY_SIDE)
+    topic = draw_from_product(s, p, document, topic)
+    count_unit(s, document, topic, 1)
+    for token in range(first, last):
+        count_token(s, f, token, topic, 1)
+        s.topics[token] = topic
+
+
 @kernel
-def sweep_phrases(s: State, p: Priors, f: Phrases, by_sentence: bool) -> None:
-    """Each phrase, or each sentence, draws a topic. Statuses stay as they are."""
+def sweep_whole_sentences(s: State, p: Priors, f: Phrases) -> None:
+    """Each sentence draws one topic for all its phrases. Statuses stay as they are."""
     for document in range(len(s.documents) - 1):
-        first, end = s.sentences[s.documents[document]], s.sentences[s.documents[document + 1]]
-        while first < end:
-            last = first + 1
-            while f.status[last] == TAIL or (by_sentence and f.status[last] == HEAD):
-                last += 1
-            if last == first + 1:
-                _move_word(s, p, f, document, first)
-            else:
-                _move_block(s, p, f, document, first, last)
-            first = last
+        for sentence in range(s.documents[document], s.documents[document + 1]):
+            move_block(s, p, f, document, s.sentences[sentence], s.sentences[sentence + 1])
 
 
 @inlined
 def _count_status(
-    s: State, f: Phrases, document: int, token: int, change: int, by_sentence: bool
+    s: State, f: Phrases, document: int, token: int, change: int, sharing: int
 ) -> None:
     topic, status = s.topics[token], f.status[token]
     f.status_counts[s.words[token - 1], status, topic] += change
     if status == TAIL:
-        _count_pair(f, f.pairs[token], topic, change)
+        count_pair(f, f.pairs[token], topic, change)
     else:
         count_word(s, s.words[token], topic, change)
-        count_unit(s, document, topic, 0 if by_sentence else change)
+        if sharing == NOTHING:
+            count_unit(s, document, topic, change)
+        elif sharing == ASPECT:
+            f.head_sides[document, topic & 1] += change
 
 
 @kernel
-def sweep_statuses(s: State, p: Priors, f: Phrases, by_sentence: bool) -> None:
+def sweep_statuses(s: State, p: Priors, f: Phrases, sharing: int) -> None:
     """Join and split phrases. Topics stay fixed, so only neighbours with one topic can join."""
     for document in range(len(s.documents) - 1):
         first, end = s.sentences[s.documents[document]], s.sentences[s.documents[document + 1]]
@@ -183,26 +183,26 @@ def sweep_statuses(s: State, p: Priors, f: Phrases, by_sentence: bool) -> None:
             topic = s.topics[token]
             if f.status[token] == OPENING or s.topics[token - 1] != topic:
                 continue
-            _count_status(s, f, document, token, -1, by_sentence)
+            _count_status(s, f, document, token, -1, sharing)
             word, pair, side = s.words[token], f.pairs[token], topic & 1
             heads = np.float64(f.status_counts[s.words[token - 1], HEAD, topic])
             tails = np.float64(f.status_counts[s.words[token - 1], TAIL, topic])
 
             apart = (heads + f.tau[HEAD]) * (s.word_counts[word, topic] + p.beta[word, side])
             apart /= s.topic_sizes[topic] + p.beta_sum[side]
-            if not by_sentence:
-                units = s.sentiment_counts[document]
+            units = f.head_sides[document] if sharing == ASPECT else s.sentiment_counts[document]
+            if sharing != TOPIC:
                 apart *= (units[side] + p.gamma[side]) / (
                     units[0] + units[1] + p.gamma[0] + p.gamma[1]
                 )
+            if sharing == NOTHING:
                 apart *= (s.document_counts[document, topic] + p.alpha[topic]) / (
                     units[side] + p.alpha_sum[side]
                 )
 
-            slot = _slot_of(f, pair, topic)
-            seen = f.slots[slot, 1] if slot < f.first_slot[pair] + f.slots_used[pair] else 0
-            joined = (tails + f.tau[TAIL]) * (seen + f.delta[word, side])
+            joined = (tails + f.tau[TAIL]) * (pair_count(f, pair, topic) + f.delta[word, side])
             joined /= tails + f.delta_sum[side]
 
-            f.status[token] = TAIL if uniforms(s.random)[0] * (apart + joined) < joined else HEAD
-            _count_status(s, f, document, token, 1, by_sentence)
+            fill_uniform(s, s.uniforms)
+            f.status[token] = TAIL if s.uniforms[0] * (apart + joined) < joined else HEAD
+            _count_status(s, f, document, token, 1, sharing)

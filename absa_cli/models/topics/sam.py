@@ -11,17 +11,28 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from absa_cli.config.schema import TextSettings
 from absa_cli.models.topics import findings
 from absa_cli.models.topics.base import Pair, TopicModel, Weight, both, numbered, unit_sums
 from absa_cli.models.topics.chains import Chain, PhraseChain
-from absa_cli.models.topics.inference import Inferred, Units
-from absa_cli.models.topics.phrase_state import HEAD, OPENING, TAIL, pair_keys, statuses
+from absa_cli.models.topics.inference import Inferred, Units, with_one_aspect
+from absa_cli.models.topics.phrase_state import (
+    ASPECT,
+    HEAD,
+    NOTHING,
+    OPENING,
+    TAIL,
+    TOPIC,
+    pair_keys,
+    statuses,
+)
 from absa_cli.models.topics.state import by_topic
 from absa_cli.representations.sentences import Documents
 from absa_cli.support.arrays import Array
 from absa_cli.support.components import option
 from absa_cli.support.errors import AbsaError
 from absa_cli.support.ragged import owners
+from absa_cli.support.resources import Resource
 
 
 class Sam(TopicModel):
@@ -31,7 +42,12 @@ class Sam(TopicModel):
         "patterns", "What joins words into phrases: part-of-speech patterns, or the sampler."
     )
     aspect_per: Literal["phrase", "sentence"] = option(
-        "phrase", "`sentence` gives all the phrases of a sentence one sentiment and aspect."
+        "phrase", "`sentence` gives all the phrases of a sentence one aspect."
+    )
+    sentiment_per: Literal["phrase", "sentence"] | None = option(
+        None,
+        "What draws a sentiment: by default, whatever draws an aspect. "
+        "The paper's prose has `phrase` with `aspect_per: sentence`.",
     )
     delta: Weight | Pair = option(0.01, "Prior on a phrase's next word, or [negative, positive].")
     tau: Weight | Pair = option(0.1, "Prior on a word's status, or [apart, joined].")
@@ -42,6 +58,21 @@ class Sam(TopicModel):
     @property
     def default_representation(self) -> dict[str, Any]:
         return {"name": "sentences", "phrases": self.status == "patterns"}
+
+    def _sharing(self) -> int:
+        """What the phrases of a sentence have in common."""
+        if self.aspect_per == "sentence":
+            return ASPECT if self.sentiment_per == "phrase" else TOPIC
+        if self.sentiment_per == "sentence":
+            raise AbsaError(
+                "model.sentiment_per: a sentence with one sentiment also has one aspect",
+                "Set `model.aspect_per: sentence`.",
+            )
+        return NOTHING
+
+    def resources(self, settings: TextSettings) -> list[Resource]:
+        self._sharing()
+        return super().resources(settings)
 
     def first_chain(self, X: Documents) -> Chain:
         self.joining_ = np.zeros(0, np.int64)
@@ -61,13 +92,16 @@ class Sam(TopicModel):
         return documents.joined
 
     def unit_openings(self, documents: Documents) -> Array:
-        if self.aspect_per == "sentence":
+        if self._sharing() == TOPIC:
             return numbered(documents).openings()
         return ~self._joined(documents)
 
     def new_chain(self, documents: Documents, topics: Array, seed: int) -> Chain:
+        text = numbered(documents)
+        if self._sharing() == ASPECT:
+            topics = (topics[text.sentences[:-1]] & ~1)[owners(text.sentences)] + topics % 2
         return PhraseChain(
-            numbered(documents),
+            text,
             self.priors(),
             topics,
             seed,
@@ -75,7 +109,7 @@ class Sam(TopicModel):
             tau=both(self.tau),
             delta=self.word_prior(self.delta),
             sampled=self.status == "sampled",
-            by_sentence=self.aspect_per == "sentence",
+            sharing=self._sharing(),
         )
 
     def counts_of(self, chain: Chain) -> dict[str, Any]:
@@ -136,7 +170,8 @@ class Sam(TopicModel):
                 opens, np.where(following == OPENING, -1, words + size * following), links
             )
             logs += unit_sums(opens, np.where(joined, pairs, -1), gains).toarray()
-            yield Units(part, opens, logs)
+            units = Units(part, opens, logs)
+            yield with_one_aspect(units) if self._sharing() == ASPECT else units
 
     def positive_share(self, inferred: Inferred) -> Array:
         """A tied sentence is positive. A tied text is negative, the first of `classes_`."""

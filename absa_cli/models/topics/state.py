@@ -39,6 +39,7 @@ class State(NamedTuple):
     sentiment_counts: Array  # documents x sentiments: units
     topic_count: int
     random: Array  # the generator's state
+    uniforms: Array  # scratch: two random numbers
     sums: Array  # scratch over topics: running sums of weights
     mantissas: Array  # scratch over topics: with `exponents`, a product over several tokens
     exponents: Array
@@ -97,6 +98,7 @@ def make_state(
         tally(document_of, topics[opens_unit] % 2, (size, 2)),
         int(np.count_nonzero(priors.alpha)),
         np.random.SeedSequence(seed).generate_state(1, np.uint64),
+        np.zeros(2, np.float32),
         sums,
         mantissas,
         exponents,
@@ -111,15 +113,17 @@ def log_rising(counts: Array, prior: ArrayLike) -> float:
     return float((gammaln(counts[used] + base) - gammaln(base)).sum())
 
 
-def log_joint(state: State, priors: Priors) -> float:
-    """log P(words drawn from phi, topics), with pi, theta and phi integrated out."""
-    by_sentiment = state.sentiment_counts
+def log_joint(state: State, priors: Priors, from_pi: Array) -> float:
+    """log P(words drawn from phi, topics), with pi, theta and phi integrated out.
+
+    `from_pi` is documents x sentiments: how many sentiments were drawn.
+    """
     word_counts = state.word_counts.reshape(len(priors.beta), -1, 2)
     return (
-        log_rising(by_sentiment, priors.gamma)
-        - log_rising(by_sentiment.sum(axis=1), priors.gamma.sum())
+        log_rising(from_pi, priors.gamma)
+        - log_rising(from_pi.sum(axis=1), priors.gamma.sum())
         + log_rising(state.document_counts, priors.alpha)
-        - log_rising(by_sentiment, priors.alpha_sum)
+        - log_rising(state.sentiment_counts, priors.alpha_sum)
         + log_rising(word_counts, priors.beta[:, None])
         - log_rising(state.topic_sizes.reshape(-1, 2), priors.beta_sum)
     )

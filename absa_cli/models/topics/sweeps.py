@@ -1,4 +1,4 @@
-"""The sweeps of JST and ASUM, and the steps that SAM's sweep shares with them.
+"""ASUM's sweep, and the steps that the other sweeps share with it.
 
 Each move takes a unit out of the counts, draws its topic from the exact conditional and puts it
 back. numba's cache notices edits to a kernel's own file only: after changing this one or
@@ -16,19 +16,19 @@ from absa_cli.models.topics.lanes import WIDTH, alternating, inlined, kernel, lo
 from absa_cli.models.topics.state import Priors, State
 from absa_cli.support.arrays import Array
 
-LOOK_AHEAD = 4  # tokens: enough for a word's counts to arrive from memory
-
 
 @inlined
-def uniforms(random: Array) -> tuple[np.float32, np.float32]:
-    """Two numbers in [0, 1), from SplitMix64."""
-    random[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = random[0]
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    bits ^= bits >> np.uint64(31)
-    step = np.float32(2.0**-24)
-    return np.float32(bits >> np.uint64(40)) * step, np.float32(bits & np.uint64(0xFFFFFF)) * step
+def fill_uniform(s: State, values: Array) -> None:
+    """Numbers in [0, 1), from SplitMix64. `values` has an even length."""
+    state, half, step = s.random[0], len(values) // 2, np.float32(2.0**-24)
+    for n in range(half):
+        state += np.uint64(0x9E3779B97F4A7C15)
+        bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        bits ^= bits >> np.uint64(31)
+        values[n] = np.float32(np.int32(bits >> np.uint64(40))) * step
+        values[half + n] = np.float32(np.int32(bits & np.uint64(0xFFFFFF))) * step
+    s.random[0] = state
 
 
 @inlined
@@ -44,40 +44,40 @@ def count_word(s: State, word: int, topic: int, change: int) -> None:
 
 
 @inlined
-def word_ahead(s: State, token: int) -> int:
-    return s.words[min(token + LOOK_AHEAD, len(s.words) - 1)]
+def sentiment_factor(units: Any, p: Priors, side: int) -> Any:
+    """Pi's numerator over theta's denominator, given the text's `units` on that side."""
+    return (units + p.gamma[side]) / (units + p.alpha_sum[side])
 
 
 @inlined
-def phi(s: State, p: Priors, word: int, start: int) -> Any:
-    """P(word | topic) for the sixteen topics from `start`."""
-    return (load(s.word_counts[word], start) + alternating(p.beta[word])) / (
-        load(s.topic_sizes, start) + alternating(p.beta_sum)
-    )
+def topic_in_lane(s: State, sums: Array, lane: int, uniform: float, old: int) -> int:
+    """Draw one of the lane's topics. If rounding has left no lane or no topic, `old` is kept."""
+    place, last = np.uint64(lane & WIDTH - 1), np.uint64(len(sums) - WIDTH)
+    topic, threshold = place, sums[last + place] * uniform
+    for start in range(np.uint64(0), last, np.uint64(WIDTH)):
+        topic += np.uint64(WIDTH * (sums[start + place] <= threshold))
+    return np.uint16(topic) if lane < WIDTH and topic < s.topic_count else np.uint16(old)  # type: ignore[return-value]
+
+
+@inlined
+def draw(s: State, p: Priors, document: int, old: int) -> int:
+    """Draw a lane, and then a topic in it. `s.sums` has each lane's running sums of weights."""
+    fill_uniform(s, s.uniforms)
+    totals, units = s.sums[len(s.sums) - WIDTH :], s.sentiment_counts[document]
+    factors = sentiment_factor(units[0], p, 0), sentiment_factor(units[1], p, 1)
+    whole, passed, lane = 0.0, 0.0, 0
+    for n in range(WIDTH):
+        whole += totals[n] * factors[n & 1]
+    for n in range(WIDTH):
+        passed += totals[n] * factors[n & 1]
+        lane += passed <= whole * s.uniforms[0]
+    return topic_in_lane(s, s.sums, lane, s.uniforms[1], old)
 
 
 @inlined
 def aspect_weights(s: State, p: Priors, document: int, start: int) -> Any:
     """The numerator of theta, the text's aspect distribution. `draw` applies the rest."""
     return load(s.document_counts[document], start) + load(p.alpha, start)
-
-
-@inlined
-def draw(s: State, p: Priors, document: int, totals: Any, old: int) -> int:
-    """Draw a topic. `s.sums` has each lane's running sums of weights, and `totals` their last.
-
-    One random number picks the lane and another the topic within it, so both run at once. If
-    rounding leaves no topic, the `old` one is kept.
-    """
-    for_lane, within_lane = uniforms(s.random)
-    units = alternating(s.sentiment_counts[document])
-    sentiment = (units + alternating(p.gamma)) / (units + alternating(p.alpha_sum))
-    lane = lanes.pick(totals * sentiment, for_lane)
-    threshold, passed = totals * within_lane, lanes.spread(0.0)
-    for start in range(0, len(s.sums) - WIDTH, WIDTH):
-        passed = passed + lanes.at_most(load(s.sums, start), threshold)
-    topic = np.uint16(np.int32(lanes.lane(passed, lane % WIDTH)) * WIDTH + lane)
-    return topic if lane < WIDTH and topic < s.topic_count else old  # type: ignore[return-value]
 
 
 @inlined
@@ -120,26 +120,7 @@ def draw_from_product(s: State, p: Priors, document: int, old: int) -> int:
         product = load(s.mantissas, start) * lanes.power_of_two(load(s.exponents, start) - scale)
         totals = totals + product * aspect_weights(s, p, document, start)
         store(s.sums, start, totals)
-    return draw(s, p, document, totals, old)
-
-
-@kernel
-def sweep_tokens(s: State, p: Priors) -> None:
-    """JST: each token draws a topic."""
-    for document in range(len(s.documents) - 1):
-        first, last = s.sentences[s.documents[document]], s.sentences[s.documents[document + 1]]
-        for token in range(first, last):
-            word, topic, coming = s.words[token], s.topics[token], word_ahead(s, token)
-            count_unit(s, document, topic, -1)
-            count_word(s, word, topic, -1)
-            totals = lanes.spread(0.0)
-            for start in range(0, len(s.sums), WIDTH):
-                lanes.prefetch(s.word_counts[coming], start)
-                totals = totals + phi(s, p, word, start) * aspect_weights(s, p, document, start)
-                store(s.sums, start, totals)
-            s.topics[token] = topic = draw(s, p, document, totals, topic)
-            count_unit(s, document, topic, 1)
-            count_word(s, word, topic, 1)
+    return draw(s, p, document, old)
 
 
 @kernel
