@@ -1,8 +1,8 @@
 """The four networks' training on one core, beside PyTorch and beside the paper's padded Keras.
 
 Speed is training reviews per second, after a warm-up that compiles. absa and PyTorch train on the
-same reviews for the same epochs, and their accuracies are on unseen reviews. Keras is timed on a few
-batches only, so it has no accuracy.
+same reviews for the same epochs, and their accuracies are on unseen reviews. Keras is timed on a
+few batches only, so it has no accuracy.
 """
 
 import os

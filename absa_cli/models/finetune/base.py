@@ -64,6 +64,12 @@ class Finetuned(Model):
     layer_decay: float = option(
         1.0, "Each layer learns at this share of the rate of the one above it.", gt=0, le=1
     )
+    frozen_layers: int = option(
+        0,
+        "The lowest layers that don't learn. Without `masking`, they read each text only once, "
+        "so freezing half of them nearly halves the time.",
+        ge=0,
+    )
     masking: float = option(
         0.0, "The share of tokens hidden in training, so that the context counts.", ge=0, le=0.5
     )
@@ -114,6 +120,7 @@ class Finetuned(Model):
         """Fit a network with that many classes. Returns what `Examples.quality` learned."""
         import torch
 
+        from absa_cli.models.finetune.frozen import FrozenLayers
         from absa_cli.models.finetune.network import SpanNetwork
         from absa_cli.models.finetune.training import Trainer
 
@@ -130,6 +137,8 @@ class Finetuned(Model):
         bfloat16 = has_bfloat16(device) if self.precision == "auto" else self.precision != "float32"
         network = SpanNetwork(source, classes, self.max_length, device, self.pair_sizes())
         network.bfloat16, network.masking = bfloat16, self.masking
+        if self.frozen_layers:
+            network.frozen = FrozenLayers(network.encoder, self.frozen_layers)
         passages, checked = (network.reader.passages(part.targets) for part in (train, check))
         trainer = Trainer(network, self.learning_rate, self.layer_decay, self.batch_size)
         losses = trainer.epochs(passages, partial(train.loss, network), self.epochs, random)
@@ -144,7 +153,8 @@ class Finetuned(Model):
                 best, learned, self.epoch_ = quality, found, epoch
                 trainer.keep_weights()
         trainer.restore_weights()
-        network.bfloat16 = False  # its rounding would make a prediction depend on its batch
+        # The rounding of bfloat16 would make a prediction depend on its batch.
+        network.bfloat16, network.frozen = False, None
         if averaged:
             best, learned = check.quality(network, checked) if checked else (np.nan, None)
             self.epoch_ = self.epochs

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from absa_cli.encoders.hub import HubModel, most_tokens, quiet
+from absa_cli.models.finetune.frozen import FrozenLayers
 from absa_cli.models.finetune.pairs import PairHead
 from absa_cli.models.finetune.passages import Passage, Reader
 from absa_cli.support.arrays import Array
@@ -51,6 +52,7 @@ class SpanNetwork(torch.nn.Module):
         self.head = torch.nn.Linear(config.hidden_size, classes)
         self.pairs: Any = PairHead(config.hidden_size, *pairs) if pairs else None
         self.device, self.bfloat16, self.masking = device, False, 0.0
+        self.frozen: FrozenLayers | None = None  # only while it trains
         self.to(device)
 
     def forward(self, batch: Sequence[Passage]) -> tuple[list[Any], Any]:
@@ -66,7 +68,7 @@ class SpanNetwork(torch.nn.Module):
                 self.tokenizer.mask_token_id
             )
         with torch.autocast(self.device, torch.bfloat16, enabled=self.bfloat16):
-            states = self.encoder(
+            states = (self.frozen or self.encoder)(
                 input_ids=self.tensor(ids), attention_mask=self.tensor(filled.astype(np.int64))
             ).last_hidden_state
             states = self.dropout(states.float())
