@@ -8,3 +8,5 @@ tune:
   representation.words: [2, 3]
   representation.characters: [0, 5]
   model.c: [1, 30]
+published:
+  - {method: NBSVM, variant: nbsvm, dataset: movie_reviews, metric: accuracy, value: 0.8945, source: "Wang and Manning, 2012", note: It is on other folds.}

@@ -166,4 +166,4 @@ class SingleModel(Learner):
         return found
 
     def notes(self) -> dict[str, float | str]:
-        return dict(self.model.notes())
+        return {**self.representation.notes(), **self.model.notes()}

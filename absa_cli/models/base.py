@@ -43,22 +43,22 @@ class Model(Component):
 
     @property
     def default_representation(self) -> str | dict[str, Any]:
-        """A name or a block, as in a config."""
+        """The representation that it gets if a config names none: a name or a block."""
         return "tfidf"
 
     @property
     def reads_labels(self) -> bool:
-        """If not, `fit` gets None in place of the gold."""
+        """Whether it learns from labels. If not, `fit` gets None in place of the gold."""
         return True
 
     @property
     def reads_scored_texts(self) -> bool:
-        """If so, `fit` also gets `scored=`: the features of the test rows, or None."""
+        """Whether `fit` also takes `scored=`: the features of the test rows, or None."""
         return False
 
     @property
     def reads_dev(self) -> bool:
-        """If so, `fit` also gets `dev=`: the dev rows' features and gold, or None."""
+        """Whether `fit` also takes `dev=`: the dev rows' features and gold, or None."""
         return False
 
     @property
@@ -68,12 +68,12 @@ class Model(Component):
 
     @property
     def reads_features(self) -> bool:
-        """If not, the choice of representation has no effect on it."""
+        """Whether the choice of representation has any effect on it."""
         return True
 
     @property
     def runs_in(self) -> str:
-        """`process` is always safe, and `thread` suits code that releases the GIL.
+        """Where it runs. `process` is always safe, and `thread` suits code that frees the GIL.
 
         Any other word names a framework, which gets worker processes to itself.
         """
@@ -86,12 +86,12 @@ class Model(Component):
 
     @property
     def finds_neighbours(self) -> bool:
-        """If so, it has `neighbours(X, count)`, and `with_each_k(values, X)` for quick tuning."""
+        """Whether it has `neighbours(X, count)`, and `with_each_k(values, X)` for tuning."""
         return False
 
     @property
     def can_be_saved(self) -> bool:
-        """If not, it answers only within a run, and `save` passes over it."""
+        """Whether it can answer outside a run. If not, `save` passes over it."""
         return True
 
     def cost(self, rows: int) -> str | None:
@@ -100,7 +100,7 @@ class Model(Component):
 
     @property
     def makes_calls(self) -> bool:
-        """If so, fitting is free and quick, and `absa check` counts its `paid_calls`."""
+        """Whether it calls a service. `absa check` then fits it, and counts its `paid_calls`."""
         return False
 
     def paid_calls(self, X: Any) -> set[str]:
@@ -172,7 +172,7 @@ class Classifier(Model, ClassifierMixin, BaseEstimator):
 
     @property
     def calibrates(self) -> bool:
-        """If not, saving it takes no further fit or prediction, and `score` is empty."""
+        """Whether it is calibrated before it is saved. If not, its `score` is empty."""
         return True
 
     def fixed_classes(self) -> list[str] | None:
@@ -184,7 +184,7 @@ class Classifier(Model, ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def class_scores(self, X: Any) -> Array:
-        """Rows x `classes_`. A row's scores never depend on the other rows."""
+        """An array of rows by `classes_`. A row's scores never depend on the other rows."""
         raise NotImplementedError
 
     def validation_scores(self) -> tuple[Array, Array] | None:

@@ -54,3 +54,7 @@ class Representation(Component):
     def feature_names(self) -> list[str] | None:
         """The word behind each feature, if features are words."""
         return None
+
+    def notes(self) -> dict[str, float | str]:
+        """What the run's record should say of this fit."""
+        return {}
