@@ -14,6 +14,7 @@ from absa_cli.support.files import remove
 from scripts.checks import CHECKS, write_check
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
+QUOTING = ("aspect_clusters_en",)  # The licence of their data lets these reports quote its texts.
 
 
 def keep(run: Run, name: str, arguments: list[str]) -> None:
@@ -22,7 +23,8 @@ def keep(run: Run, name: str, arguments: list[str]) -> None:
         sys.exit(f"{name}: {run.failures}")
     config, *settings = arguments
     command = " ".join(["absa run", config, *(f"--set {setting}" for setting in settings)])
-    whole = document(run)
+    command += ", then absa report --examples" * (name in QUOTING)
+    whole = document(run, examples=name in QUOTING)
     blocks = whole[: whole.index(Heading("Run"))]  # times belong to the benchmarks
     blocks.insert(1, Paragraph(f"Made by: {command}."))
     folder = RESULTS / "reference" / name

@@ -74,9 +74,9 @@ class LinearClassifier(VectorClassifier):
 
 
 class LogisticRegression(LinearClassifier):
-    """L2-regularised logistic regression; multinomial for more than two classes. It has
-    scikit-learn's loss, but solves two classes on word weights with absa's own Newton solver, and
-    standardises dense features first. For scikit-learn's as it comes, write
+    """L2-regularised logistic regression; multinomial for more than two classes. It calls
+    scikit-learn's, but standardises dense features first and takes a Newton solver in place of the
+    default L-BFGS. For scikit-learn's as it comes, write
     `model: {import: "sklearn.linear_model:LogisticRegression"}`.
     """
 

@@ -12,7 +12,7 @@ from absa_cli.protocols.base import Protocol
 from absa_cli.report.document import Block, Figure, Heading, Paragraph
 from absa_cli.report.entries import entries_of, grouped, largest_sizes
 from absa_cli.report.score_tables import TEST
-from absa_cli.report.sections import counts, curves, errors, published, transfer
+from absa_cli.report.sections import counts, curves, errors, overview, published, transfer
 from absa_cli.report.sections.data import caveats, data_table, leak_warnings
 from absa_cli.report.sections.options import options_section
 from absa_cli.report.sections.significance import differences
@@ -31,6 +31,7 @@ def results(run: Run) -> list[Block]:
     blocks += [Paragraph(text, warning=True) for text in _problems(run)]
     entries = entries_of(run)
     blocks += [*curves.learning_curves(entries), *transfer.test_set_tables(entries)]
+    blocks += overview.data_set_chart(entries)
     by_name, in_full = {entry.variant: entry for entry in entries}, _cohorts_in_full(run)
     for variants in run.cohorts:
         own: list[Block] = []

@@ -124,7 +124,7 @@ def _start_worker(parent: int) -> None:
     """Leave Ctrl-C to the parent, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # stdout is for results
-    # A worker keeps a traced graph for each network, which loky would take for a leak.
+    # A framework keeps memory between fits, which loky would take for a leak.
     process_executor._MAX_MEMORY_LEAK_SIZE = 2_000_000_000
 
     def watch() -> None:

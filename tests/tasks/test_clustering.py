@@ -106,3 +106,11 @@ def test_sizes_that_no_cluster_has_fail_with_advice(planted):
 def test_impossible_configs_are_refused(planted, change, message):
     with pytest.raises(AbsaError, match=message):
         absa_cli.run({**config(planted), **change}, out="run", jobs=1)
+
+
+def test_top_may_count_the_clusters_that_have_a_fitting_size(planted):
+    wide = {"clusters": 400, "min_words": 2, "top": 0.01, "nouns": None, "names": None}
+    grid = {"model.top_of": ["clusters", "candidates"]}
+    run = absa_cli.run({**config(planted, **wide), "grid": grid}, out="run", jobs=1)
+    kept = [run.artifact(name, "categories").query("group == ''") for name in run.cohorts[0]]
+    assert list(map(len, kept)) == [4, 1]

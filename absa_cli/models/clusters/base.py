@@ -8,7 +8,8 @@ from typing import Literal, Self, TypedDict
 import numpy as np
 import pandas as pd
 
-from absa_cli.config.schema import TextSettings
+from absa_cli.config.schema import KeepOrRemove, TextList, TextSettings
+from absa_cli.models.clusters.generic_nouns import generic_nouns
 from absa_cli.models.clusters.shares import CategoryModel
 from absa_cli.representations.lemma_vectors import EmbeddedLemmas
 from absa_cli.representations.word2vec import word_counts
@@ -38,14 +39,23 @@ class WordClusters(CategoryModel):
     clusters: int = option(
         200, "Nodes or centres; at most one for every three nouns.", ge=2, le=10_000
     )
-    nouns: int = option(600, "How many nouns to cluster, the commonest.", ge=4)
+    nouns: int | None = option(
+        600, "How many of the commonest nouns to cluster; `null` is all.", ge=4
+    )
+    generic_nouns: KeepOrRemove = option(
+        "remove", "Words of time and filler, which absa lists for English and Romanian."
+    )
+    leave_out: TextList | None = option(None, "Further nouns that aren't clustered, as lemmas.")
     min_texts: int = option(5, "Leave out nouns that fewer texts use.", ge=1)
     min_words: int = option(3, "Smaller clusters are dropped.", ge=2)
     max_words: int = option(10, "Larger clusters are dropped.", ge=2)
     rank_by: Literal["frequency", "coverage"] = option(
         "frequency", "How often a cluster's words occur, or in how many texts."
     )
-    top: float = option(0.05, "How many to keep, as a share of `clusters`.", gt=0, le=1)
+    top: float = option(0.05, "How many to keep, as a share of `top_of`.", gt=0, le=1)
+    top_of: Literal["clusters", "candidates"] = option(
+        "clusters", "The option `clusters`, or the `candidates`: those found with a fitting size."
+    )
     per_group: bool = option(True, "Also cluster the nouns of each `dataset.group` by themselves.")
     names: dict[str, str] | None = option(
         None, "Word to name, for the cluster that holds it. Others take their commonest word's."
@@ -69,7 +79,9 @@ class WordClusters(CategoryModel):
         as_noun = word_counts(X.texts.nouns, X.words)
         # Taggers make mistakes, so a word counts as a noun only if it is mostly tagged as one.
         is_noun = np.asarray(2 * as_noun.sum(axis=0) > counts.sum(axis=0)).ravel()
-        nouns = np.flatnonzero(is_noun & np.array([len(word) > 1 for word in X.words]))
+        unwanted = self._unwanted(X.texts.language)
+        is_wanted = np.array([len(word) > 1 and word not in unwanted for word in X.words])
+        nouns = np.flatnonzero(is_noun & is_wanted)
         groups = X.texts.rows["group"].to_numpy(dtype=object)
         own = sorted(set(groups) - {ALL_TEXTS}) if self.per_group else []
         chosen = {ALL_TEXTS: np.ones(len(X), dtype=bool)} | {g: groups == g for g in own}
@@ -85,6 +97,10 @@ class WordClusters(CategoryModel):
         self.unused_names_ = self._rename(X.texts.language)
         self.fitted_texts_ = np.unique(_hashes(X))
         return self
+
+    def _unwanted(self, language: str) -> set[str]:
+        own = {word_key(word, language) for word in self.leave_out or ()}
+        return own | generic_nouns(language) if self.generic_nouns == "remove" else own
 
     def is_new(self, X: EmbeddedLemmas) -> Array:
         """Marks the texts that the fit never saw."""
@@ -139,7 +155,8 @@ class WordClusters(CategoryModel):
                     )
                 )
         clusters.sort(key=lambda cluster: -cluster["score"])
-        return clusters[: math.ceil(round(self.top * self.clusters, 6))]
+        whole = self.clusters if self.top_of == "clusters" else len(clusters)
+        return clusters[: math.ceil(round(self.top * whole, 6))]
 
     def _rename(self, language: str) -> list[str]:
         """Apply the user's `names`, and return the words in it that are in no cluster."""

@@ -10,6 +10,7 @@ from absa_cli.runs.folder import Run, artifact_path
 
 ARTIFACT = "categories"
 MOST_GROUPS = 12
+_MOST_OTHERS = 5
 
 
 def shown_variant(run: Run, variants: list[str]) -> str:
@@ -26,19 +27,24 @@ def findings(run: Run, variants: list[str]) -> list[Block]:
     blocks: list[Block] = [Heading("Aspect categories")]
     if "nearest" in categories:
         return [*blocks, _word_list_table(categories, name)]
-    # The clusters of all texts stand among the results.
+    # Its clusters of all texts stand among the results.
+    for other in [each for each in variants if each != name][:_MOST_OTHERS]:
+        blocks.append(cluster_table(run, other))
     groups = [group for group in dict.fromkeys(categories["group"]) if group]
-    blocks += [cluster_table(categories, name, group) for group in groups[:MOST_GROUPS]]
+    blocks += [cluster_table(run, name, group) for group in groups[:MOST_GROUPS]]
     if len(groups) > MOST_GROUPS:
         blocks.append(Paragraph(f"{artifact_path(name, 'categories')} has the other groups."))
-    return blocks if groups else []
+    return blocks
 
 
 def _subject(group: str) -> str:
     return group or "All texts"
 
 
-def cluster_table(clusters: pd.DataFrame, variant: str, group: str) -> Table:
+def cluster_table(run: Run, variant: str, group: str = "") -> Table:
+    """The clusters that the variant found in one group's texts, or in all."""
+    clusters = run.artifact(variant, ARTIFACT)
+    assert clusters is not None
     rows: list[list[Cell | str]] = [
         [
             each["category"],

@@ -21,7 +21,8 @@ def findings(run: Run, variants: list[str]) -> list[Block]:
     if "group" not in shares:
         return [*blocks, _table(shares, f"Shares in some training texts, by {name}")]
     for group, own in list(shares.groupby("group", sort=False))[: MOST_GROUPS + 1]:
-        blocks.append(_table(own, f"{group or 'All texts'}: shares in some held-out texts"))
+        title = f"{group or 'All texts'}: shares in some held-out texts, by {name}"
+        blocks.append(_table(own, title))
     return blocks
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from absa_cli.evaluation.taxonomy import WORDNET_NAMES
+from absa_cli.models.clusters.generic_nouns import LANGUAGES
 from absa_cli.report.document import Block, Paragraph
 from absa_cli.report.score_tables import Indicator, score_table
 from absa_cli.report.sections.categories import cluster_table, shown_variant
 from absa_cli.runs.folder import Run
+from absa_cli.support.errors import listed
 
 _TITLES = {"npmi": "NPMI", "lch": "LCH", "coverage": "Coverage", "wordnet_known": "In the wordnet"}
 
@@ -21,6 +23,11 @@ def results(run: Run, variants: list[str]) -> list[Block]:
         "with the number of texts. Coverage is the share of them that hold a cluster's word.",
         _lch_note(data["language"], (own["metric"] == "wordnet_known").any()),
     ]
+    configs = {name: run.record["variants"][name]["config"] for name in variants}
+    models = {name: (each.get("method") or {}).get("model", {}) for name, each in configs.items()}
+    filtered = [name for name, model in models.items() if model.get("generic_nouns") == "remove"]
+    if filtered and data["language"] in LANGUAGES:
+        notes.append(f"Words of time and filler are left out by {listed(filtered)}.")
     if not run.protocol.scores_training_rows:
         notes.append("NPMI's interval leans low: a resample loses pairs that meet only once.")
     overall = [Indicator(title, metric) for metric, title in _TITLES.items()]
@@ -35,8 +42,8 @@ def results(run: Run, variants: list[str]) -> list[Block]:
         table = score_table(run, variants, f"{_TITLES[metric]} of each group's clusters", by_group)
         blocks += [table] if table.rows else []
     name = shown_variant(run, variants)
-    if (clusters := run.artifact(name, "categories")) is not None:
-        blocks.append(cluster_table(clusters, name, ""))
+    if "categories" in run.record["variants"][name].get("artifacts", {}):
+        blocks.append(cluster_table(run, name))
     return blocks
 
 
