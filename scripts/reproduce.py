@@ -23,7 +23,7 @@ def keep(run: Run, name: str, arguments: list[str]) -> None:
         sys.exit(f"{name}: {run.failures}")
     config, *settings = arguments
     command = " ".join(["absa run", config, *(f"--set {setting}" for setting in settings)])
-    command += ", then absa report --examples" * (name in QUOTING)
+    command += ". The quoted texts come from absa report --examples" * (name in QUOTING)
     whole = document(run, examples=name in QUOTING)
     blocks = whole[: whole.index(Heading("Run"))]  # times belong to the benchmarks
     blocks.insert(1, Paragraph(f"Made by: {command}."))

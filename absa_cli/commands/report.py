@@ -39,5 +39,6 @@ def write_report(
     path = Path(out) if out else None
     if table is not None:
         return write_table(paper_table(opened, table), path, format)
-    blocks = with_unique_figures([b for run in opened for b in document(run, examples=examples)])
+    reports = (document(run, examples=examples, mistakes=examples) for run in opened)
+    blocks = with_unique_figures([block for report in reports for block in report])
     return write_document(blocks, path, format)

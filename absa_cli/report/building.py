@@ -53,16 +53,22 @@ def _cohorts_in_full(run: Run) -> list[list[str]]:
     return [cohort for cohort in run.cohorts if largest.intersection(cohort)]
 
 
-def document(run: Run, scores: list[Block] | None = None, examples: bool = False) -> list[Block]:
-    """The whole report. `scores` is `results(run)`, if that is at hand.
+def document(
+    run: Run, scores: list[Block] | None = None, examples: bool = False, mistakes: bool = False
+) -> list[Block]:
+    """The whole report. It quotes the data's texts only if asked.
 
-    Only with `examples` does it quote the data's texts.
+    Args:
+        run: A finished run.
+        scores: `results(run)`, if that is at hand.
+        examples: Add the task's own sections that quote texts.
+        mistakes: Quote the errors, and the texts on which variants disagree.
     """
     blocks = list(scores or results(run))
     variants = run.record["variants"]
     names = [*run.task.sections[1:], *(run.task.example_sections if examples else ())]
     cohorts = _cohorts_in_full(run)
-    if examples:
+    if mistakes:
         blocks += errors.errors_and_disagreements(run, cohorts)
     for cohort in cohorts:
         for section in map(_section, names):
