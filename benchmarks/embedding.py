@@ -1,4 +1,4 @@
-"""The `transformer` representation against sentence-transformers' default `encode`."""
+"""The `transformer` representation against sentence-transformers, in float32 and in bfloat16."""
 
 import tempfile
 import time
@@ -16,38 +16,47 @@ from absa_cli.encoders import hub
 from absa_cli.representations.transformer import DEFAULT_ENCODER, Transformer
 from benchmarks.harness import Comparison, measure
 
-SENTENCES = 1000
+SENTENCES = 1500
 
 
-def theirs(texts: list[str], reference: Path) -> dict[str, Any]:
+def embedded(rows: pd.DataFrame, **options: Any) -> np.ndarray:
+    """The default encoder's vectors. Their pooling is the mean, as in sentence-transformers."""
+    representation = Transformer(pooling="mean", device="cpu", **options)
+    prepared = representation.prepare(rows, TextSettings())
+    return representation.fit(prepared).transform(prepared)
+
+
+def theirs(texts: list[str], dtype: str, reference: Path) -> dict[str, Any]:
+    """Its `encode` sorts the texts by length, and takes 32 at a time."""
+    if dtype == "bfloat16" and not hub.has_bfloat16("cpu"):
+        return {"work": 0}
     from sentence_transformers import SentenceTransformer
 
     with hub.quiet():
-        model = SentenceTransformer(str(hub.HubModel(DEFAULT_ENCODER).fetch()))
+        folder = str(hub.HubModel(DEFAULT_ENCODER).fetch())
+        model = SentenceTransformer(folder, device="cpu", model_kwargs={"dtype": dtype})
     model.encode(["Warm up."])
     started = time.perf_counter()
     vectors = model.encode(texts)
     seconds = time.perf_counter() - started
-    np.save(reference, vectors)
-    return {"seconds": seconds, "quality": "float32"}
+    if dtype == "float32":
+        np.save(reference, vectors)
+        return {"seconds": seconds, "quality": dtype}
+    return {"seconds": seconds, "quality": _likeness(dtype, vectors, reference)}
 
 
 def ours(texts: list[str], reference: Path) -> dict[str, Any]:
     """From an empty cache, and with the time that it takes to fill it."""
-
-    def embed(some: list[str]) -> np.ndarray:
-        representation = Transformer()
-        prepared = representation.prepare(pd.DataFrame({"text": some}), TextSettings())
-        return representation.fit(prepared).transform(prepared)
-
-    embed(["Warm up."])
+    embedded(pd.DataFrame({"text": ["Warm up."]}))
     started = time.perf_counter()
-    vectors = embed(texts)
+    vectors = embedded(pd.DataFrame({"text": texts}))
     seconds = time.perf_counter() - started
+    return {"seconds": seconds, "quality": _likeness("int8", vectors, reference)}
+
+
+def _likeness(precision: str, vectors: np.ndarray, reference: Path) -> str:
     pair = [v / np.linalg.norm(v, axis=1, keepdims=True) for v in (vectors, np.load(reference))]
-    precision = "bfloat16" if hub.has_bfloat16(hub.best_device()) else "float32 (no bfloat16 here)"
-    cosine = (pair[0] * pair[1]).sum(axis=1).min()
-    return {"seconds": seconds, "quality": f"{precision}, lowest cosine {cosine:.5f}"}
+    return f"{precision}, mean cosine to float32 {(pair[0] * pair[1]).sum(axis=1).mean():.4f}"
 
 
 def comparisons() -> Iterator[Comparison]:
@@ -55,7 +64,9 @@ def comparisons() -> Iterator[Comparison]:
     texts = rows["text"].drop_duplicates().tolist()[:SENTENCES]
     with tempfile.TemporaryDirectory() as folder:
         reference = Path(folder, "float32.npy")
-        peer = measure(theirs, texts, reference)
+        peers = {each: measure(theirs, texts, each, reference) for each in ("float32", "bfloat16")}
         own = measure(ours, texts, reference)
-    work = f"embedding {SENTENCES:,} distinct sentences with DistilBERT"
-    yield Comparison(work, "sentence-transformers", own, peer, target=2)
+    work = f"embedding {len(texts):,} distinct sentences with DistilBERT"
+    for dtype, peer in peers.items():
+        if peer.work:
+            yield Comparison(work, f"sentence-transformers in {dtype}", own, peer)

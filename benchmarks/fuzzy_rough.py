@@ -1,7 +1,7 @@
 """FRNN-OWA and FROVOCO against fuzzy-rough-learn, and their memory on 100,000 training rows."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,17 +9,23 @@ import numpy as np
 from benchmarks.harness import Comparison, measure
 
 K = 9
-SHARES = (0.6, 0.22, 0.18)  # of the classes in SemEval-2014 restaurants
+LEAST_SECONDS = 2.0  # a quicker side is repeated
+# The peer takes half a minute for FROVOCO on all the training rows.
+TRAINING_ROWS = {"frnn_owa": None, "frovoco": 1800}
+MANY_ROWS = 100_000
+Side = Callable[[str, np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
-def vectors(size: int, width: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Overlapping classes. Neither side's time depends on what the vectors mean."""
-    random = np.random.default_rng(seed)
-    y = random.choice(len(SHARES), size, p=SHARES)
-    X = random.standard_normal((size, width), np.float32)
-    X[np.arange(size), y] += 3
-    X[:, 3:30] += 0.5 * y[:, None].astype(np.float32)
-    return X, y
+def real_vectors() -> list[np.ndarray]:
+    """SemEval-2014's aspects with the default encoder: training vectors and classes, then test."""
+    from absa_cli.config.dataset import Dataset
+    from absa_cli.datasets.loading import load_corpus
+    from benchmarks.embedding import embedded
+
+    rows = load_corpus(Dataset(name="semeval14_restaurants")).rows
+    X, y = embedded(rows, span="window5"), rows["label"].factorize()[0]
+    tested = (rows["part"] == "test").to_numpy()
+    return [X[~tested], y[~tested], X[tested], y[tested]]
 
 
 def _ours(name: str, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
@@ -30,15 +36,22 @@ def _ours(name: str, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarr
 
 def _theirs(name: str, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
     from frlearn.classifiers import FRNN, FROVOCO
+    from frlearn.neighbour_search_methods import KDTree
     from frlearn.weights import LinearWeights
 
+    # It offers only trees, which are slow in 768 dimensions, but they wrap scikit-learn's search.
+    search = KDTree()
+    search.construction_params.update(algorithm="brute", n_jobs=-1)
     if name == "frovoco":
-        model = FROVOCO(balanced_weights=LinearWeights(), balanced_k=K, ir_threshold=None)
-        return model(X, y)(test)
-    # It has no cosine, and a function of our own would slow it further. Between unit vectors the
+        linear = {"balanced_weights": LinearWeights(), "balanced_k": K, "ir_threshold": None}
+        return FROVOCO(**linear, nn_search=search)(X, y)(test)
+    # It has no cosine, and a function of our own would slow it. Between unit vectors the
     # Euclidean distance finds the same neighbours.
     X, test = (each / np.linalg.norm(each, axis=1, keepdims=True) for each in (X, test))
-    return FRNN(upper_k=K, lower_k=K, dissimilarity="euclidean", preprocessors=())(X, y)(test)
+    model = FRNN(
+        upper_k=K, lower_k=K, dissimilarity="euclidean", nn_search=search, preprocessors=()
+    )
+    return model(X, y)(test)
 
 
 def _nearest_neighbours(name: str, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
@@ -48,24 +61,33 @@ def _nearest_neighbours(name: str, X: np.ndarray, y: np.ndarray, test: np.ndarra
     return model.fit(X, y).predict_proba(test)
 
 
-def timed(side: Any, name: str, rows: int, tested: int, width: int) -> dict[str, Any]:
+def timed(
+    side: Side, name: str, X: np.ndarray, y: np.ndarray, test: np.ndarray, gold: np.ndarray
+) -> dict[str, Any]:
     """Fitting and scoring, after a small round that pays for imports and compiling."""
-    (X, y), (test, gold) = vectors(rows, width, 0), vectors(tested, width, 1)
-    side(name, X[:200], y[:200], test[:8])
-    started = time.perf_counter()
-    scores = side(name, X, y, test)
-    seconds = time.perf_counter() - started
+    side(name, X[:400], y[:400], test[:8])
+    started, rounds = time.perf_counter(), 0
+    while not rounds or time.perf_counter() - started < LEAST_SECONDS:
+        scores, rounds = side(name, X, y, test), rounds + 1
+    seconds = (time.perf_counter() - started) / rounds
     return {"seconds": seconds, "quality": f"accuracy {np.mean(scores.argmax(1) == gold):.3f}"}
 
 
+def timed_at_scale(side: Side, tested: int, width: int) -> dict[str, Any]:
+    """On random vectors, so it has no accuracy."""
+    X = np.random.default_rng(0).standard_normal((tested + MANY_ROWS, width), np.float32)
+    y = np.arange(len(X)) % 3
+    found = timed(side, "frnn_owa", X[tested:], y[tested:], X[:tested], y[:tested])
+    return {"seconds": found["seconds"]}
+
+
 def comparisons() -> Iterator[Comparison]:
-    for name in ("frnn_owa", "frovoco"):
-        sides = (measure(timed, side, name, 3602, 1120, 768) for side in (_ours, _theirs))
-        work = f"{name}: 3,602 training and 1,120 test vectors of 768 values"
-        yield Comparison(work, "fuzzy-rough-learn", *sides, target=50)
-    # Here the figure that matters is our peak memory, so there is no target for speed.
-    sides = (
-        measure(timed, s, "frnn_owa", 100_000, 1120, 768) for s in (_ours, _nearest_neighbours)
-    )
-    work = "frnn_owa: 100,000 training vectors of 768 values, in under 2,000 MB"
-    yield Comparison(work, "scikit-learn's plain k-NN", *sides, target=0)
+    X, y, test, gold = real_vectors()
+    for name, size in TRAINING_ROWS.items():
+        data = X[:size], y[:size], test, gold
+        sides = (measure(timed, side, name, *data) for side in (_ours, _theirs))
+        work = f"{name}: {len(data[0]):,} training and {len(test):,} test aspects, embedded"
+        yield Comparison(work, "fuzzy-rough-learn with brute-force search", *sides)
+    sides = (measure(timed_at_scale, side, *test.shape) for side in (_ours, _nearest_neighbours))
+    work = f"frnn_owa: {MANY_ROWS:,} random training vectors of {test.shape[1]} values"
+    yield Comparison(work, "scikit-learn's plain k-NN", *sides)

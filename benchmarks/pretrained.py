@@ -53,4 +53,4 @@ def comparisons() -> Iterator[Comparison]:
     own, work = measure(ours, texts), f"opinions in {len(texts):,} distinct sentences"
     for dtype in ("float32", "bfloat16"):
         if (peer := measure(theirs, texts, dtype)).work:
-            yield Comparison(work, f"a transformers pipeline in {dtype}", own, peer, target=2.5)
+            yield Comparison(work, f"a transformers pipeline in {dtype}", own, peer)

@@ -1,5 +1,5 @@
-# Aspect polarity on SemEval-2014, with the fuzzy-rough models tuned for accuracy, the measure of
-# that task. frnn_setup tunes for weighted F1, as the paper does, and tries every span.
+# Aspect polarity on SemEval-2014: the variant kaminska_plus of frnn_setup, tuned for accuracy, the
+# measure of that task. These are not the paper's settings; frnn_setup has those.
 title: Fuzzy-rough aspect polarity, tuned for accuracy
 dataset: semeval14_restaurants
 representation: {name: transformer, pooling: term}

@@ -1,5 +1,5 @@
-# Kaminska et al., Table 2: their three stages and classes, on the shipped sample. It needs no
-# download. For their kind of vectors: --set representation=transformer
+# Kaminska et al.'s three stages and classes on the shipped sample, with TF-IDF vectors, so that it
+# needs no download. frnn_examples has their kind of vectors and their settings.
 title: Fuzzy-rough pipeline on the sample
 task: pipeline
 dataset: {name: sample_en, unit: aspect}

@@ -10,6 +10,7 @@ from absa_cli.evaluation.scores import Key
 from absa_cli.report.charts import comparison_chart, confusion_chart
 from absa_cli.report.document import Block, Cell, Column, Table
 from absa_cli.report.score_tables import Indicator, number, score_table
+from absa_cli.report.sections.encoders import encoder_notes
 from absa_cli.runs.folder import Run
 
 _TITLES = {"f1_weighted": "F1", "accuracy": "Accuracy", "cca": "CCA"}
@@ -75,7 +76,7 @@ def _systems_table(run: Run, variant: str, named: bool) -> Table:
     ]
     columns = [Column("System"), *(Column(_TITLES[m], stage, numeric=True) for stage, m in pairs)]
     title = f"{run.data_of(variant)['name']}: the three systems{f' of {variant}' * named}"
-    return Table(title, columns, rows, [_SYSTEMS_NOTE])
+    return Table(title, columns, rows, [_SYSTEMS_NOTE, *encoder_notes(run, [variant])])
 
 
 def _majority(predictions: pd.DataFrame) -> dict[Key, float]:

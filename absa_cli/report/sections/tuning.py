@@ -12,6 +12,7 @@ from absa_cli.evaluation.scores import direction
 from absa_cli.report.document import Block, Cell, Column, Figure, Heading, Paragraph, Table
 from absa_cli.report.drawing import COLOURS, short
 from absa_cli.report.score_tables import ABSENT, number
+from absa_cli.report.sections.encoders import encoder_notes
 from absa_cli.runs.folder import Run
 from absa_cli.support.errors import listed
 
@@ -30,7 +31,8 @@ def findings(run: Run, variants: list[str]) -> list[Block]:
     )
     if len(run.record["variants"][variants[0]]["fits"]) > 1:
         note += " This is the first training part; each chooses for itself."
-    blocks: list[Block] = [Heading("Tuning"), _table("Chosen settings", chosen, [note])]
+    notes = [note, *encoder_notes(run, variants)]
+    blocks: list[Block] = [Heading("Tuning"), _table("Chosen settings", chosen, notes)]
     blocks += _choices_by_fold(run, variants)
     for name, table in trials.items():
         blocks += _candidates(name, table)
