@@ -217,6 +217,7 @@ def _with_fixed(
     fixed = {key: value for key, value in fixed.items() if not key.startswith("tune.")}
     if tuned:
         config = {**config, "tune": {**(config.get("tune") or {}), **tuned}}
+        drafts = {name: (_also_tuning(own, tuned), cell) for name, (own, cell) in drafts.items()}
     full = {name: layers.apply(config, *draft, fixed) for name, draft in drafts.items()}
     takers = {key: [name for name in full if _takes(full[name], key)] for key in fixed}
     return {
@@ -225,6 +226,12 @@ def _with_fixed(
         )
         for name, draft in drafts.items()
     }
+
+
+def _also_tuning(changes: dict[str, Any], tuned: layers.Overrides) -> dict[str, Any]:
+    """A variant's own `tune` replaces the config's, so it needs the axes of `--set` too."""
+    own = changes.get("tune")
+    return {**changes, "tune": {**own, **tuned}} if own and isinstance(own, dict) else changes
 
 
 def _takes(config: dict[str, Any], key: str) -> bool:

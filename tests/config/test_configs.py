@@ -131,3 +131,11 @@ def test_no_variant_keeps_a_name_that_an_override_makes_false(load):
 def test_odd_values_are_refused_without_a_traceback(load, text, setting):
     with pytest.raises(AbsaError):
         load(BASE + text, setting)
+
+
+def test_set_reaches_a_variants_own_tune():
+    variants = {"own": {"tune": {"model.k": [1, 9]}}, "fixed": {"tune": None}}
+    config = {"dataset": "sample_en", "model": "knn", "variants": variants}
+    found = load_experiment(config, ["tune.model.k=[3, 5]"]).variants
+    assert list(found["own"].method.candidates) == ["k=3", "k=5"]
+    assert not found["fixed"].method.candidates
