@@ -14,7 +14,8 @@ from absa_cli.support.files import remove
 from scripts.checks import CHECKS, write_check
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
-QUOTING = ("aspect_clusters_en",)  # The licence of their data lets these reports quote its texts.
+# The licence of their data lets these reports quote its texts.
+QUOTING = ("aspect_clusters_en", "frnn_examples")
 
 
 def keep(run: Run, name: str, arguments: list[str]) -> None:

@@ -23,7 +23,14 @@ from absa_cli.tasks.base import task_named
 
 @dataclass
 class Findings:
-    """`blocked` is set when the data can't be had, or something must be installed first."""
+    """What `check` found.
+
+    Attributes:
+        blocks: The text and tables that `absa check` prints.
+        fits: How many fits the run would make.
+        missing: The resources that aren't on this machine yet.
+        blocked: Whether the data can't be had, or something must be installed first.
+    """
 
     blocks: list[Block]
     fits: int = 0

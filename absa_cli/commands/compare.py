@@ -42,6 +42,7 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
+        """Whether every score is there, and within its tolerance."""
         return bool((self.table["outcome"] == "ok").all())
 
     def blocks(self) -> list[Block]:

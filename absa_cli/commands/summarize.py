@@ -60,14 +60,14 @@ def summarize(
     trust: bool = False,
     show: bool = False,
 ) -> pd.DataFrame:
-    """What to fix first, what changed and who is worse. Returns the table of aspects.
+    """Summarise a file of reviews, and return the table of aspects.
 
     Args:
         file: A table of reviews, or the name of a data set.
         categories: The aspects to count: a YAML file, a shipped list's name, or a mapping.
         by: One or two columns of groups, such as branches or products.
         rating: The column of the stars, by which complaints are then ranked.
-        date, date_format: The column of the dates; and their format, in `strptime`'s codes.
+        date, date_format: The column of the dates, and their format in `strptime`'s codes.
         period: `month`, `quarter` or `year`; by default what fits the dates.
         compare: Two values of the first `by`, to set side by side.
         run: A run whose saved model reads the reviews, instead of `pretrained`.

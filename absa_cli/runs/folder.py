@@ -35,25 +35,34 @@ _COUNTS = ("n", "repeat", "fold")
 
 @dataclass
 class Run:
-    """`record` is `run.json`; the tables are read when first used."""
+    """A finished run, as `run` and `open_run` return it. Its tables are read when first used.
+
+    Attributes:
+        folder: The run folder.
+        record: The content of `run.json`.
+    """
 
     folder: Path
     record: dict[str, Any]
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
+        """A DataFrame of each score with its interval, as in `metrics.csv`."""
         return self._scores("metrics")
 
     @cached_property
     def folds(self) -> pd.DataFrame:
+        """A DataFrame of every fold's scores."""
         return self._scores("folds")
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
+        """A DataFrame of every pair of variants, with its test."""
         return self._scores("comparisons")
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
+        """A DataFrame of every fold's predictions."""
         path = self._checked("predictions.parquet")
         try:
             return pd.read_parquet(path)
@@ -79,7 +88,7 @@ class Run:
         return is_intact(self.folder, name, self.record.get("checksums", {}))
 
     def best(self, variants: list[str]) -> str:
-        """By the run's main metric; the first wins a tie."""
+        """The best of these variants by the run's main metric. The first wins a tie."""
         metric = self.record["metric"]
 
         def merit(name: str) -> float:
@@ -107,6 +116,7 @@ class Run:
         return cohorts_of(self.record)
 
     def predictions_of(self, variant: str) -> pd.DataFrame:
+        """The lines of `predictions` that belong to one variant."""
         own = self.predictions[self.predictions["variant"] == variant]
         return own.reset_index(drop=True)
 
@@ -116,14 +126,14 @@ class Run:
     def score(
         self, variant: str, metric: str, label: str = "", group: str = ""
     ) -> pd.Series | None:
-        """That line of `metrics`."""
+        """One line of `metrics`, with `mean`, `ci_low` and `ci_high`, or None if there is none."""
         position = self._metric_lines.get((variant, metric, label, group))
         return None if position is None else self.metrics.iloc[position]
 
     def deviation(
         self, variant: str, metric: str, label: str = "", group: str = ""
     ) -> float | None:
-        """That score's standard deviation over seeds, or None if it hasn't several."""
+        """A score's standard deviation over seeds, or None if the run has only one seed."""
         if self.protocol.seeds < 2:
             return None
         found = self._deviations.get((variant, metric, label, group), np.nan)
