@@ -21,6 +21,7 @@ SUITES = (
     *("networks", "embedding", "finetune", "pretrained", "fuzzy_rough", "topics"),
     *("runner", "som", "extraction", "predict", "growth"),
 )
+IN_ONNX_RUNTIME = ("embedding", "pretrained")
 HEADER = (
     *("work", "against", "ratio"),
     *("seconds, ours / theirs", "peak MB, ours / theirs", "quality, ours / theirs"),
@@ -32,6 +33,9 @@ def main(arguments: list[str]) -> None:
     if unknown := set(names) - set(SUITES):
         sys.exit(f"Unknown suite {', '.join(unknown)}. Choose from: {', '.join(SUITES)}.")
     if "--avx2" in arguments:
+        if set(names) & set(IN_ONNX_RUNTIME):
+            sys.exit("ONNX Runtime can't be held to AVX2, so only the peer would be slowed.")
+        names = names or [name for name in SUITES if name not in IN_ONNX_RUNTIME]
         os.environ.update(AVX2_ALONE)
     print(f"{description()}; {instructions()}\n")
     _line(*HEADER)

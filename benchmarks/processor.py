@@ -7,7 +7,6 @@ from pathlib import Path
 
 import joblib
 
-# ONNX Runtime has no such setting, so int8 encoders use all that the processor has.
 AVX2_ALONE = {
     "NUMBA_CPU_NAME": "haswell",
     "NUMBA_CPU_FEATURES": "",
