@@ -10,21 +10,12 @@ from typing import Any
 
 from absa_cli import registry
 from absa_cli.config import overrides as layers
-from absa_cli.config.dataset import Dataset
 from absa_cli.config.frames import with_frames
 from absa_cli.config.methods import as_block, resolve_method
 from absa_cli.config.published import Published, read_figures, tied
-from absa_cli.config.schema import (
-    Annotate,
-    Block,
-    Evaluation,
-    Method,
-    Preprocess,
-    TextList,
-    TextSettings,
-    validated,
-)
-from absa_cli.config.stages import StageBlock, resolve_stages
+from absa_cli.config.schema import validated
+from absa_cli.config.stages import resolve_stages
+from absa_cli.config.variant_setup import Setup as Setup
 from absa_cli.config.yaml_file import find_config, read_yaml
 from absa_cli.support.components import options_of
 from absa_cli.support.errors import AbsaError, suggest
@@ -65,31 +56,6 @@ _RUN_WIDE = (
 )
 
 Settings = Mapping[str, Any] | Iterable[str]
-
-
-class Setup(Block):
-    """One variant, with every default filled in."""
-
-    task: str
-    dataset: Dataset
-    fields: TextList | None = None
-    preprocess: Preprocess = Preprocess()
-    annotate: Annotate = Annotate()
-    method: Method | None = None
-    stages: list[StageBlock] = []
-    evaluation: Evaluation = Evaluation()
-    seed: int = 0
-
-    def methods(self) -> list[tuple[str, Method]]:
-        """Its own method, or those of its stages and branches, each with the kind of its model."""
-        methods = [(registry.model_kind(self.task), self.method)]
-        for stage in self.stages:
-            methods += [(stage.task, stage.method)]
-            methods += [(stage.task, branch.method) for branch in stage.branches.values()]
-        return [(task, method) for task, method in methods if method]
-
-    def text_settings(self, language: str) -> TextSettings:
-        return TextSettings(language=language, preprocess=self.preprocess, annotate=self.annotate)
 
 
 @dataclass(frozen=True)

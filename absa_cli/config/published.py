@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from pydantic import model_validator
 
 from absa_cli.config.schema import Block, Text, key, validated
+from absa_cli.config.variant_setup import Setup
 from absa_cli.support.errors import AbsaError, listed
-
-if TYPE_CHECKING:
-    from absa_cli.config.experiment import Setup
 
 _PLACE = "published"
 

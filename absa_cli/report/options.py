@@ -116,7 +116,8 @@ def _flat(method: Mapping[str, Any], kind: str) -> tuple[dict[str, Any], list[st
         arguments = model.pop("arguments", None) or {}
         model |= {f"arguments.{key}": value for key, value in arguments.items()}
         model["name"] = f"import {_without_folders(str(model.pop('target', [''])[0]))}"
-    values, changed = {}, []
+    values: dict[str, Any] = {}
+    changed: list[str] = []
     for place, block, defaults in (
         ("model", model, model_defaults),
         ("representation", representation, own_defaults),

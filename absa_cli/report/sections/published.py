@@ -55,11 +55,9 @@ class _Pair:
 
 def beside_published(run: Run, entries: list[Entry]) -> list[Block]:
     """A table for each source, given the run's entries."""
-    pairs = [
-        _Pair(figure, ours)
-        for figure in published_figures(run)
-        for ours in [*counterparts(figure, entries)] or [None]
-    ]
+    pairs = []
+    for figure in published_figures(run):
+        pairs += [_Pair(figure, e) for e in counterparts(figure, entries)] or [_Pair(figure, None)]
     if not pairs:
         return []
     text = "Published figures are as their sources give them. None was measured here."
