@@ -3,7 +3,7 @@
 # For Figures 1b and 2b, add --set dataset.label=starRating.
 title: Logistic regression and the CNN, with and without titles
 dataset: laroseda
-evaluation: {protocol: cv, folds: 5, repeats: 10}
+evaluation: {protocol: cv, folds: 5, repeats: 2}
 variants:
   logistic_regression: {model: logistic_regression, representation: {name: lsi, dimensions: 30}}
   cnn: {model: cnn}
