@@ -1,8 +1,10 @@
 """Networks as a user meets them: in a config, in workers, and saved."""
 
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -62,6 +64,11 @@ def test_a_worker_is_quiet_and_its_saved_model_predicts_the_same_here(tmp_path, 
     scores = again.columns.drop(["row", "predicted", "score"])
     assert stored[scores[0]].std() > 1e-4
     np.testing.assert_allclose(again[scores], stored[scores], atol=1e-6)
+
+    page = (Path(__file__).parents[2] / "docs/networks.md").read_text(encoding="utf-8")
+    (example,), names = re.findall(r"```python\n(.*?)```", page, re.DOTALL), {}
+    exec(example.replace("results/dlsa_cnn", str(tmp_path / "run")), names)
+    assert names["model"].layers[0].input_dim == len(names["words"]) + 2
 
 
 def test_a_network_is_refused_on_vectors():
