@@ -15,8 +15,8 @@ _OPTIONS = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
 kernel = compiled(**_OPTIONS, _nrt=False)
 inlined = compiled(**_OPTIONS, _nrt=False, forceinline=True)
 
-ZERO, HALF, ONE = np.float32([0, 0.5, 1])
-_NEGLIGIBLE, _SATURATED = np.float32([1e-15, 9])
+ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
+_NEGLIGIBLE, _SATURATED = np.float32(1e-15), np.float32(9)
 _ROWS_AT_ONCE = 8
 
 

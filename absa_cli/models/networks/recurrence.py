@@ -74,4 +74,4 @@ class Recurrence(Encoder):
             by_vector = product(by_word, inputs, transpose_b=True)
             return [by_vector, product(vectors, by_word, transpose_a=True), by_recurrent, by_bias]
 
-        return np.hstack(states[:, :, 0]), backward
+        return np.hstack(list(states[:, :, 0])), backward
