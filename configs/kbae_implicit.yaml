@@ -9,4 +9,4 @@ grid:
     every_link: {name: kbae, implicit: true}
     checked: kbae
 save: none
-on_sample: [evaluation.metric=span_f1]   # every term of the sample stands in its text
+on_sample: [dataset=sample_en, evaluation.metric=span_f1]   # the sample has no implicit gold
