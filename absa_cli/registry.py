@@ -57,6 +57,8 @@ BUILT_IN = {
         "jst": "models.topics.jst:Jst",
         "asum": "models.topics.asum:Asum",
         "sam": "models.topics.sam:Sam",
+        "jst_plus": "models.topics.plus:JstPlus",
+        "sam_plus": "models.topics.plus:SamPlus",
         "self_training": "models.self_training:SelfTraining",
         "absa_per": "models.opinion_words.absa_per:AbsaPer",
         "pmi": "models.opinion_words.plain_scoring:PlainPmi",

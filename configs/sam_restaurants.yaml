@@ -6,8 +6,22 @@ dataset:
   balance: true
   limit: 2000
 representation: {min_texts: 5}
-model: {max_burstiness: null}  # every word stays: these tables are about the aspects
 evaluation: {protocol: all, repeats: 3}
 grid:
-  model: [jst, asum, sam]
+  model:
+    # The paper's settings. Its priors, seeds and 1,000 sweeps are the defaults.
+    jst: {name: jst, start: random, samples: 1, labels: chain}
+    asum: {name: asum, start: random, samples: 1, labels: chain}
+    sam: {name: sam, start: random, samples: 1, labels: chain}
   model.aspects: [1, 5, 10, 20, 50, 80]
+published:
+  - dataset: ERestaurants
+    metric: accuracy
+    figures:
+      - source: "Bagheri, 2019, Table 9"
+        note: The best of six numbers of aspects, picked on the labels that are scored.
+        values: {sam/aspects=50: 0.8369, jst/aspects=1: 0.7285, asum/aspects=10: 0.7753}
+      - source: "Bagheri, 2019, Table 10"
+        values: {sam/aspects=10: 0.8265, jst/aspects=10: 0.6579, asum/aspects=10: 0.7753}
+      - source: "Bagheri, 2019, Table 11"
+        values: {sam/aspects=50: 0.8369, jst/aspects=50: 0.6574, asum/aspects=50: 0.7600}

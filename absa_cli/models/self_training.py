@@ -10,6 +10,7 @@ from scipy import linalg, sparse
 from sklearn.preprocessing import normalize
 
 from absa_cli.models.topics.burstiness import burstiness
+from absa_cli.models.topics.places import nearness_to_an_end
 from absa_cli.models.topics.sam import Sam
 from absa_cli.models.topics.seeds import SEEDS_HELP, SeededClassifier, Seeds
 from absa_cli.representations.counts import Counts, count_ngrams, most_frequent
@@ -157,10 +158,8 @@ def _threshold(scores: Array, positive_share: float) -> float:
 
 def _presence(texts: Tokens) -> sparse.csr_matrix:
     """Texts x words: 1 for a word mid-text, up to 2 at the ends, where writers sum up."""
-    text = owners(texts.offsets)
-    place = (np.arange(len(text)) - texts.offsets[text] + 0.5) / texts.lengths[text]
-    keys, entry = np.unique(text << 32 | texts.ids, return_inverse=True)
+    keys, entry = np.unique(owners(texts.offsets) << 32 | texts.ids, return_inverse=True)
     weights = np.zeros(len(keys))
-    np.maximum.at(weights, entry, 1 + (2 * place - 1) ** 4)
+    np.maximum.at(weights, entry, 1 + nearness_to_an_end(texts))
     shape = len(texts), len(texts.vocabulary)
     return sparse.csr_matrix((weights, (keys >> 32, keys & 0xFFFFFFFF)), shape)

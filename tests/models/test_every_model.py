@@ -25,7 +25,10 @@ MODELS = [(kind, name) for kind in registry.MODEL_KINDS for name in registry.BUI
 # Only what makes a model quick, or what it can't do without.
 OPTIONS = {
     **{name: {"embedding": 8, "epochs": 1} for name in ("cnn", "gap", "gru", "lstm")},
-    **{name: {"aspects": 2, "sweeps": 10} for name in ("jst", "asum", "sam")},
+    **{
+        name: {"aspects": 2, "sweeps": 10}
+        for name in ("jst", "asum", "sam", "jst_plus", "sam_plus")
+    },
     **{name: {"lch": False, "min_texts": 2} for name in ("som", "kmeans")},
     "category_detection": {
         "categories": {"positive": "good great", "negative": "work staff order"}

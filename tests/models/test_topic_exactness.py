@@ -14,6 +14,7 @@ from scipy import stats
 
 from absa_cli.models.topics.chains import Numbered, PhraseChain, SentenceChain, TokenChain
 from absa_cli.models.topics.phrase_state import ASPECT, NOTHING, TOPIC
+from absa_cli.models.topics.role_sweep import RoleChain, RoleUnits
 from absa_cli.models.topics.state import make_priors
 from absa_cli.support.ragged import offsets_of
 
@@ -67,15 +68,21 @@ def tokens_of(documents):
     ]
 
 
-def joint(model, documents, aspects, topics, status):
-    urns, probability, before = {}, 1.0, None
+def urns():
+    """A function that draws an outcome from a named urn, and returns its probability."""
+    filled = {}
 
     def draw(urn, prior, outcome):
-        balls = urns.setdefault(urn, list(prior))
+        balls = filled.setdefault(urn, list(prior))
         share = balls[outcome] / sum(balls)
         balls[outcome] += 1
         return share
 
+    return draw
+
+
+def joint(model, documents, aspects, topics, status):
+    draw, probability, before = urns(), 1.0, None
     alpha = alpha_of(aspects)
     for (document, word, opens), topic, tail in zip(
         tokens_of(documents), topics, status, strict=True
@@ -139,7 +146,11 @@ def state_of(chain):
 
 @pytest.mark.parametrize("case", CASES)
 def test_long_run_frequencies_match_the_posterior(case):
-    exact, chain, visits = joints(*CASES[case]), chain_of(*CASES[case]), Counter()
+    assert_frequencies_match(joints(*CASES[case]), chain_of(*CASES[case]), state_of)
+
+
+def assert_frequencies_match(exact, chain, state_of):
+    visits = Counter()
     for sweep in range(SWEEPS):
         chain.sweep()
         if sweep % THINNING == 0:
@@ -152,6 +163,30 @@ def test_long_run_frequencies_match_the_posterior(case):
     assert expected[common].sum() > 0.7 * visits.total()
     # Samples of a chain aren't quite independent, which widens the statistic a little.
     assert misfit < 1.3 * stats.chi2.ppf(0.999, common.sum())
+
+
+def test_the_sampler_with_neutral_aspects_matches_its_posterior():
+    units = [(0, [0, 1, 0]), (0, [2]), (0, [0]), (1, [1, 2])]
+    roles = np.array([[0.3, 0.3, 0.7], [0, 1, 0], [0.6, 0.6, 0.4], [0.5, 0.5, 0.5]], np.float32)
+    priors = np.array([[0.6, 1.1, 0.3, 0.5, 0.4], [2.0, 0.6, 0.3, 0.5, 0.4]], np.float32)
+    beta, exact = np.array([0.4, 0.4, 0.2, 0.2, 0.2]), {}
+    for topics in itertools.product(range(5), repeat=len(units)):
+        draw, probability = urns(), 1.0
+        for (text, words), topic, weights in zip(units, topics, roles.tolist(), strict=True):
+            probability *= weights[min(topic, 2)]
+            if topic < 2:
+                probability *= draw(("pi", text), priors[text, :2].tolist(), topic)
+            else:
+                probability *= draw(("theta", text), priors[text, 2:].tolist(), topic - 2)
+            probability *= math.prod(draw(("phi", topic), [beta[topic]] * 3, w) for w in words)
+        if probability:
+            exact[topics] = probability
+    words = np.array([0, 1, 0, 2, 0, 1, 2], np.uint32)
+    text = RoleUnits(words, np.array([0, 3, 4, 5, 7]), np.array([0, 3, 4]), roles, priors)
+    chain = RoleChain(text, np.ones(4, int), beta, 3, np.random.default_rng(0))
+    assert_frequencies_match(exact, chain, lambda chain: tuple(chain.counts.topics.tolist()))
+    expected = math.log(exact[tuple(chain.counts.topics.tolist())])
+    assert chain.log_joint() == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 from scipy import sparse
 
 from absa_cli.config.schema import TextSettings
@@ -17,8 +16,8 @@ from absa_cli.models.topics import findings
 from absa_cli.models.topics.burstiness import burstiness
 from absa_cli.models.topics.chains import Chain, Numbered
 from absa_cli.models.topics.inference import Inferred, Units, batches, infer_topics, summed
-from absa_cli.models.topics.seeds import SeededClassifier
-from absa_cli.models.topics.state import Priors, by_topic, make_priors
+from absa_cli.models.topics.sampling import Pair, SampledModel, Weight, both
+from absa_cli.models.topics.state import SENTIMENTS, Priors, by_topic, make_priors
 from absa_cli.representations.counts import count_ngrams
 from absa_cli.representations.sentences import Documents
 from absa_cli.support.arrays import Array
@@ -27,24 +26,11 @@ from absa_cli.support.errors import AbsaError
 from absa_cli.support.ragged import owners
 from absa_cli.support.resources import Resource
 
-# The bounds keep every factor of a conditional within single precision.
-Weight = Annotated[float, Field(ge=1e-6, le=1e4)]
-Pair = tuple[Weight, Weight]
-LIKELIHOOD_POINTS = 16
 
-
-def both(prior: float | Pair) -> Array:
-    """A prior as two values, whether one or two were given."""
-    return np.broadcast_to(np.asarray(prior, dtype=float), 2)
-
-
-class TopicModel(SeededClassifier):
+class TopicModel(SampledModel):
     """Subclasses supply `unit_openings` and `new_chain`. state.py defines topics and units."""
 
     aspects: int = option(10, "Aspects under each sentiment.", ge=1, le=1000)
-    sweeps: int = option(1000, "Passes of the sampler over the texts.", ge=1)
-    burn_in: float = option(0.1, "The share of sweeps before the first sample.", ge=0, le=1)
-    samples: int = option(20, "States averaged, evenly spaced; 1 is the last alone.", ge=1)
     alpha: Weight | list[Weight] = option(1.0, "Prior on a text's aspects: one value, or one each.")
     beta: Weight | Pair = option(0.01, "Prior on a topic's words, or [negative, positive].")
     gamma: Weight | Pair = option(1.0, "Prior on a text's sentiments, or [negative, positive].")
@@ -67,10 +53,6 @@ class TopicModel(SeededClassifier):
         ge=1,
     )
 
-    @property
-    def default_representation(self) -> str | dict[str, Any]:
-        return "sentences"
-
     def unit_openings(self, documents: Documents) -> Array:
         """For each token of `documents`, whether it starts a unit and so draws a topic."""
         raise NotImplementedError
@@ -83,31 +65,18 @@ class TopicModel(SeededClassifier):
         self._alpha()
         return super().resources(settings)
 
-    def unused_options(self, rows: pd.DataFrame) -> dict[str, str]:
-        return {"burn_in": "one sample is the last state"} if self.samples == 1 else {}
-
     def fit(self, X: Documents, y: Any = None) -> Self:
-        chain = self.first_chain(X)
-        sampled = set(_spaced(self.sweeps, max(self.burn_in * self.sweeps, 1), self.samples))
-        # The likelihood moves most at first, so it is noted at widening intervals.
-        noted = set(np.geomspace(1, self.sweeps, LIKELIHOOD_POINTS).round().astype(int).tolist())
+        chain, samples = self.first_chain(X), len(self.sampled_sweeps())
         totals: dict[str, Any] = {}
         assigned: Any = 0
-        self.likelihood_ = []
-        for sweep in range(1, self.sweeps + 1):
-            chain.sweep()
-            if sweep in sampled:
-                totals = {k: totals.get(k, 0) + v for k, v in self.counts_of(chain).items()}
-                if self.labels == "chain":
-                    assigned += self._assignments(chain)
-            if sweep in noted:
-                self.likelihood_.append((sweep, chain.log_joint() / len(chain.state.words)))
-        self.keep_estimates(
-            {k: sparse.csr_matrix(v, dtype=np.float32) / len(sampled) for k, v in totals.items()},
-            chain,
-        )
+        for _ in self.run(chain):
+            totals = {k: totals.get(k, 0) + v for k, v in self.counts_of(chain).items()}
+            if self.labels == "chain":
+                assigned += self._assignments(chain)
+        means = {k: sparse.csr_matrix(v, dtype=np.float32) / samples for k, v in totals.items()}
+        self.keep_estimates(means, chain)
         if self.labels == "chain":
-            self._keep_chain_labels(assigned / len(sampled))
+            self._keep_chain_labels(assigned / samples)
         return self
 
     def _assignments(self, chain: Chain) -> Any:
@@ -216,18 +185,16 @@ class TopicModel(SeededClassifier):
     def artifacts(self, X: Any) -> dict[str, pd.DataFrame]:
         """Tables that describe the training texts, not `X`."""
         inferred = self.infer(self._texts)
-        return {
-            "topics": findings.topic_table(self.top_, self.spellings_, inferred, self._texts),
-            "likelihood": pd.DataFrame(self.likelihood_, columns=["sweep", "per_token"]),
-            "sentences": findings.sentence_table(inferred, self._texts),
-            "text_aspects": findings.aspect_table(inferred, self._texts),
+        sizes, topics = inferred.text_topics.sum(axis=0, dtype=float), np.arange(2 * self.aspects)
+        facts = {
+            "sentiment": np.take(SENTIMENTS, topics % 2),
+            "aspect": topics // 2 + 1,
+            "share": sizes.ravel() / sizes.sum(),
         }
+        return self.tables(pd.DataFrame(facts), inferred)
 
     def reasons(self, X: Documents, names: list[str] | None = None) -> pd.DataFrame:
         return findings.reasons(self.infer(X), self.top_, self.spellings_)
-
-    def notes(self) -> dict[str, float | str]:
-        return {"terms": len(self.terms_), **super().notes()}
 
 
 def numbered(documents: Documents) -> Numbered:
@@ -246,7 +213,3 @@ def unit_sums(opens: Array, rows: Array, table: Any) -> Any:
     tokens = np.flatnonzero(rows >= 0)
     entries = np.ones(len(tokens), np.float32), ((np.cumsum(opens) - 1)[tokens], rows[tokens])
     return sparse.csr_matrix(entries, shape=(int(opens.sum()), table.shape[0])) @ table
-
-
-def _spaced(last: float, first: float, count: int) -> list[int]:
-    return list(np.linspace(last, first, min(count, int(last))).round().astype(int))

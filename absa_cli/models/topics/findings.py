@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from absa_cli.models.topics.inference import Inferred
 from absa_cli.models.topics.state import SENTIMENTS
@@ -18,17 +21,22 @@ TOP = 20  # entries kept for each topic
 TOP_PHRASES = 5  # of several words, kept whatever their rank
 COHERENCE_WORDS = 10
 NAMING_WORDS = 3
+NO_SENTIMENT = "neutral"
 
 Top = list[list[tuple[int, tuple[int, ...], float]]]  # for each topic: rank, words, probability
 
 
-def top_entries(probabilities: Any, entries: Sequence[tuple[int, ...]]) -> Top:
-    """Each topic's likeliest words and phrases. `probabilities` is sparse, entries x topics."""
+def top_entries(probabilities: Any, entries: Sequence[tuple[int, ...]], ranking: Any = None) -> Top:
+    """Each topic's likeliest words and phrases. `probabilities` is sparse, entries x topics.
+
+    If there is a `ranking`, with the same shape, its values give the order.
+    """
     columns, top = probabilities.tocsc(), []
     is_phrase = np.array([len(words) > 1 for words in entries])
     for topic in range(columns.shape[1]):
         column = columns[:, topic].sorted_indices()
-        order = np.argsort(-column.data, kind="stable")
+        keys = column.data if ranking is None else ranking[:, topic].toarray()[column.indices, 0]
+        order = np.argsort(-keys, kind="stable")
         rows, values = column.indices[order], column.data[order]
         shown = {
             *range(min(TOP, len(rows))),
@@ -38,21 +46,49 @@ def top_entries(probabilities: Any, entries: Sequence[tuple[int, ...]]) -> Top:
     return top
 
 
+def phrase_counts(
+    words: Array, offsets: Array, topics: Array, topic_count: int
+) -> tuple[Any, list[tuple[int, ...]]]:
+    """Sparse counts, distinct phrases x topics, and those phrases. A word alone is one too.
+
+    `offsets` says where each phrase starts in `words`, and `topics` has its topic.
+    """
+    tokens = words.tolist()
+    spans = (tuple(tokens[start:end]) for start, end in pairwise(offsets.tolist()))
+    drawn = Counter(zip(spans, topics.tolist(), strict=True))
+    rows, phrases = pd.factorize(pd.Series([phrase for phrase, _ in drawn]))
+    entries = list(drawn.values()), (rows, [topic for _, topic in drawn])
+    return sparse.csc_matrix(entries, (len(phrases), topic_count), dtype=float), list(phrases)
+
+
+def shares(counts: Any) -> Any:
+    """Each entry's share of its topic."""
+    return counts.multiply(1 / np.asarray(counts.sum(axis=0)).clip(min=1))
+
+
+def salience(counts: Any) -> Any:
+    """p log(p / q), with p an entry's share of its topic and q its share of all topics.
+
+    Words that are common everywhere, such as "film" in film reviews, get a low value.
+    """
+    own, overall = shares(counts).tocoo(), np.asarray(counts.sum(axis=1)).ravel() / counts.sum()
+    own.data = own.data * np.log(own.data / overall[own.row])
+    return own.tocsc()
+
+
 def _spelled(words: tuple[int, ...], spellings: Array) -> str:
     return " ".join(spellings[list(words)])
 
 
-def topic_table(top: Top, spellings: Array, inferred: Inferred, texts: Documents) -> pd.DataFrame:
-    """A line for each top word or phrase, with its topic's share of the units and coherence."""
-    sizes = inferred.text_topics.sum(axis=0, dtype=float).ravel()
+def topic_table(top: Top, spellings: Array, topics: pd.DataFrame, texts: Documents) -> pd.DataFrame:
+    """A line for each top word or phrase, with its topic's line of `topics` and its coherence."""
     terms = texts.sentences.vocabulary
     leading = (dict.fromkeys(word for _, words, _ in entries for word in words) for entries in top)
     coherence = npmi([terms[list(words)[:COHERENCE_WORDS]] for words in leading], texts.texts)
+    facts = topics.to_dict("records")
     lines = [
         {
-            "sentiment": SENTIMENTS[topic % 2],
-            "aspect": topic // 2 + 1,
-            "share": sizes[topic] / sizes.sum(),
+            **facts[topic],
             "npmi": coherence[topic],
             "rank": rank,
             "words": _spelled(words, spellings),

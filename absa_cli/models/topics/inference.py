@@ -79,8 +79,8 @@ def with_one_aspect(units: Units) -> Units:
     """The same units, each held to the aspect that fits its whole sentence best."""
     offsets = keep_items(units.documents.sentences.offsets, units.opens)
     logs = units.log_likelihoods
-    either = np.repeat(np.logaddexp(logs[:, ::2], logs[:, 1::2]), 2, axis=1)
-    best = _row_sums(either, offsets)[:, :, 0].argmax(axis=1)[owners(offsets)]
+    either = np.logaddexp(logs[:, ::2], logs[:, 1::2])
+    best = row_sums(either, offsets).argmax(axis=1)[owners(offsets)]
     allowed = np.arange(logs.shape[1]) // 2 == best[:, None]
     return replace(units, log_likelihoods=np.where(allowed, logs, -np.inf))
 
@@ -89,19 +89,22 @@ def summed(documents: Documents, opens: Array, shares: Any) -> Inferred:
     """Add up `shares`, which is units x topics and may be sparse, over sentences and texts."""
     sentence_offsets = keep_items(documents.sentences.offsets, opens)
     text_offsets = sentence_offsets[documents.offsets]
-    by_text, by_sentence = (_row_sums(shares, each) for each in (text_offsets, sentence_offsets))
+    by_text, by_sentence = (
+        row_sums(shares, each).reshape(-1, shares.shape[1] // 2, 2)
+        for each in (text_offsets, sentence_offsets)
+    )
     sentiments = by_sentence.sum(axis=1, dtype=float)
     positive = sentiments[:, 1] / sentiments.sum(axis=1)
     aspects = by_sentence[np.arange(len(positive)), :, (positive >= 0.5).astype(int)].argmax(axis=1)
     return Inferred(by_text, np.diff(documents.offsets), positive, aspects)
 
 
-def _row_sums(shares: Any, offsets: Array) -> Array:
-    """Rows x aspects x sentiments."""
-    size, topic_count = shares.shape
+def row_sums(table: Any, offsets: Array) -> Array:
+    """The sum of each stretch of rows. `table` may be sparse."""
+    size = table.shape[0]
     parts = np.ones(size, np.float32), np.arange(size), offsets
-    sums = sparse.csr_matrix(parts, shape=(len(offsets) - 1, size)) @ shares
-    return (sums.toarray() if sparse.issparse(sums) else sums).reshape(-1, topic_count // 2, 2)
+    sums = sparse.csr_matrix(parts, shape=(len(offsets) - 1, size)) @ table
+    return sums.toarray() if sparse.issparse(sums) else sums
 
 
 def _posteriors(logs: Array, offsets: Array, priors: Priors) -> Array:

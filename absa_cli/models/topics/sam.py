@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +11,7 @@ from scipy import sparse
 
 from absa_cli.config.schema import TextSettings
 from absa_cli.models.topics import findings
-from absa_cli.models.topics.base import Pair, TopicModel, Weight, both, numbered, unit_sums
+from absa_cli.models.topics.base import TopicModel, numbered, unit_sums
 from absa_cli.models.topics.chains import Chain, PhraseChain
 from absa_cli.models.topics.inference import Inferred, Units, with_one_aspect
 from absa_cli.models.topics.phrase_state import (
@@ -26,6 +24,7 @@ from absa_cli.models.topics.phrase_state import (
     pair_keys,
     statuses,
 )
+from absa_cli.models.topics.sampling import Pair, Weight, both
 from absa_cli.models.topics.state import by_topic
 from absa_cli.representations.sentences import Documents
 from absa_cli.support.arrays import Array
@@ -133,18 +132,12 @@ class Sam(TopicModel):
         self.counts_, self.pairs_ = means | {"pairs": means["pairs"][joined > 0]}, keys[joined > 0]
         if self.status == "sampled":
             self.joining_ = keys[2 * joined > np.bincount(pairs, minlength=len(keys))]
-        self._keep_phrases(chain)
-
-    def _keep_phrases(self, chain: PhraseChain) -> None:
-        """Keep each topic's top phrases in the last state. A single word counts as a phrase."""
-        starts = np.flatnonzero(chain.phrases.status != TAIL).tolist()
-        words, topics = chain.state.words.tolist(), chain.state.topics.tolist()
-        drawn = Counter((tuple(words[start:end]), topics[start]) for start, end in pairwise(starts))
-        rows, phrases = pd.factorize(pd.Series([phrase for phrase, _ in drawn]))
-        entries = list(drawn.values()), (rows, [topic for _, topic in drawn])
-        counts = sparse.csr_matrix(entries, shape=(len(phrases), 2 * self.aspects), dtype=float)
-        sizes = np.asarray(counts.sum(axis=0)).clip(min=1)
-        self.top_ = findings.top_entries(counts.multiply(1 / sizes), list(phrases))
+        starts = np.flatnonzero(chain.phrases.status != TAIL)
+        topics = chain.state.topics[starts[:-1]]
+        counts, phrases = findings.phrase_counts(
+            chain.state.words, starts, topics, 2 * self.aspects
+        )
+        self.top_ = findings.top_entries(findings.shares(counts), phrases)
 
     def units(self, parts: Iterator[Documents]) -> Iterator[Units]:
         size, tau, delta = len(self.terms_), both(self.tau), self.word_prior(self.delta)
