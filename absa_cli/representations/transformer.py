@@ -103,7 +103,8 @@ class Transformer(Vectorizer):
 
     @property
     def _follows_encoder(self) -> bool:
-        return self.pooling == "own" and self.layer is None
+        # The default encoder has no steps of its own, so the hub need not be asked for them.
+        return self.pooling == "own" and self.layer is None and self.encoder != DEFAULT_ENCODER
 
     def text_keys(self, settings: TextSettings) -> set[str]:
         return set()
