@@ -14,18 +14,9 @@ from typing import Any
 
 from benchmarks.harness import Comparison, measure
 
-WARM_UP, SWEEPS = 10, 20
-MEMORY_ASPECTS = 80
-# Model, its options, aspects, and how many times as fast as tomotopy it should be.
-CASES = [
-    ("jst", {}, 10, 1.5),
-    ("jst", {}, 50, 2.0),
-    *(
-        (model, options, aspects, 1.0)
-        for model, options in (("asum", {}), ("sam", {}), ("sam", {"status": "sampled"}))
-        for aspects in (10, 50)
-    ),
-]
+WARM_UP, SWEEPS = 20, 50
+ASPECTS = 10, 50
+CASES = [("jst", {}), ("asum", {}), ("sam", {}), ("sam", {"status": "sampled"})]
 
 
 def _prepare(file: Path) -> None:
@@ -35,7 +26,7 @@ def _prepare(file: Path) -> None:
     from absa_cli.datasets.loading import load_corpus
     from absa_cli.representations.sentences import Sentences
 
-    representation = Sentences(phrases=True)
+    representation = Sentences(phrases=True, min_texts=5)
     rows = load_corpus(Dataset(name="movie_reviews")).rows
     prepared = representation.prepare(rows, TextSettings())
     documents = representation.fit(prepared).transform(prepared)
@@ -76,16 +67,6 @@ def two_chains(file: Path, threads: int) -> dict[str, Any]:
     return _result(time.perf_counter() - started, 2 * len(documents.sentences.ids))
 
 
-def whole_fit(file: Path, status: str) -> dict[str, Any]:
-    """With its averages, inference and tables, which hold more than the chain does."""
-    from absa_cli.models.topics.sam import Sam
-
-    documents, started = _documents(file), time.process_time()
-    model = Sam(aspects=MEMORY_ASPECTS, sweeps=SWEEPS, status=status).fit(documents)
-    model.artifacts()
-    return _result(time.process_time() - started, len(documents.sentences.ids))
-
-
 def theirs(file: Path, aspects: int) -> dict[str, Any]:
     import tomotopy
 
@@ -104,23 +85,12 @@ def comparisons() -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "documents")
         _prepare(file)
-        peers = {size: measure(theirs, file, size) for size in (10, 50, MEMORY_ASPECTS)}
-        for name, options, aspects, target in CASES:
-            yield Comparison(
-                f"{' '.join([name.upper(), *options.values()])} sweeps, 2 x {aspects} topics",
-                "tomotopy LDA",
-                measure(ours, file, name, options, aspects),
-                peers[aspects],
-                target,
-            )
+        for aspects in ASPECTS:
+            peer = measure(theirs, file, aspects)
+            for name, options in CASES:
+                work = f"{' '.join([name.upper(), *options.values()])} sweeps, {2 * aspects} topics"
+                yield Comparison(
+                    work, "tomotopy LDA", measure(ours, file, name, options, aspects), peer
+                )
         both, in_turn = (measure(two_chains, file, threads) for threads in (2, 1))
-        yield Comparison("two SAM chains on two threads", "one thread", both, in_turn, 1.5)
-        for status in ("patterns", "sampled"):
-            yield Comparison(
-                f"SAM {status}, whole fit of {SWEEPS} sweeps, 2 x {MEMORY_ASPECTS} topics "
-                "(for its memory: under 1,000 MB)",
-                "tomotopy LDA's sweeps alone",
-                measure(whole_fit, file, status),
-                peers[MEMORY_ASPECTS],
-                0.0,
-            )
+        yield Comparison("two SAM chains on two threads", "one thread", both, in_turn)

@@ -9,6 +9,9 @@ grid:
     jst: {name: jst, start: random, samples: 1, labels: chain}
     asum: {name: asum, start: random, samples: 1, labels: chain}
     sam: {name: sam, start: random, samples: 1, labels: chain}
+    # Ours, with the same 40 seeds. Their settings were chosen on blitzer_dvd and blitzer_books.
+    jst_plus: {name: jst_plus}
+    sam_plus: {name: sam_plus}
   model.aspects: [1, 5, 10, 20, 50, 80]
 published:
   - dataset: movie_reviews

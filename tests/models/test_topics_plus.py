@@ -91,5 +91,5 @@ def test_the_report_shows_the_aspects_and_calls_out_a_variant_under_the_majority
     absa_cli.run(config, out=tmp_path / "run")
     report = (tmp_path / "run" / "report.md").read_text(encoding="utf-8")
     assert "Aspects of usual" in report and "planet" in report
-    (warning,) = (line for line in report.splitlines() if "under the majority baseline" in line)
+    (warning,) = (line for line in report.splitlines() if "under the majority" in line)
     assert "backwards" in warning and "usual" not in warning

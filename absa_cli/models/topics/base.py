@@ -30,7 +30,6 @@ from absa_cli.support.resources import Resource
 class TopicModel(SampledModel):
     """Subclasses supply `unit_openings` and `new_chain`. state.py defines topics and units."""
 
-    aspects: int = option(10, "Aspects under each sentiment.", ge=1, le=1000)
     alpha: Weight | list[Weight] = option(1.0, "Prior on a text's aspects: one value, or one each.")
     beta: Weight | Pair = option(0.01, "Prior on a topic's words, or [negative, positive].")
     gamma: Weight | Pair = option(1.0, "Prior on a text's sentiments, or [negative, positive].")

@@ -21,7 +21,6 @@ TOP = 20  # entries kept for each topic
 TOP_PHRASES = 5  # of several words, kept whatever their rank
 COHERENCE_WORDS = 10
 NAMING_WORDS = 3
-NO_SENTIMENT = "neutral"
 
 Top = list[list[tuple[int, tuple[int, ...], float]]]  # for each topic: rank, words, probability
 

@@ -13,6 +13,7 @@ from absa_cli.models.topics import findings
 from absa_cli.models.topics.base import unit_sums
 from absa_cli.models.topics.burstiness import burstiness
 from absa_cli.models.topics.inference import Inferred, batches, row_sums
+from absa_cli.models.topics.phrase_state import pair_keys
 from absa_cli.models.topics.places import nearness_to_an_end
 from absa_cli.models.topics.role_sweep import SIDES, RoleChain, RoleUnits, infer_shares
 from absa_cli.models.topics.sampling import Pair, SampledModel, Weight, both
@@ -35,13 +36,13 @@ class JstPlus(SampledModel):
     """Label-free: each word is a negative or positive opinion, or belongs to a neutral aspect."""
 
     aspects: int = option(10, "Aspects, which both sentiments share.", ge=1, le=1000)
-    sweeps: int = option(200, "Passes of the sampler over the texts.", ge=1)
+    sweeps: int = option(100, "Passes of the sampler over the texts.", ge=1)
     alpha: Weight = option(0.3, "Prior on a text's aspects.")
     beta: Weight = option(0.05, "Prior on an aspect's words.")
     opinion_beta: Weight = option(0.2, "Prior on a sentiment's words.")
-    gamma: Weight | Pair = option(0.6, "Prior on a text's sentiments, or [negative, positive].")
+    gamma: Weight | Pair = option(1.0, "Prior on a text's sentiments, or [negative, positive].")
     seed_votes: Pair = option(
-        (1.4, 0.5),
+        (2.6, 0.75),
         "What each negative and each positive seed in a text adds to its `gamma`. "
         "Praise is common even in bad reviews, so it counts for less.",
     )
@@ -130,7 +131,7 @@ class JstPlus(SampledModel):
         by_side = inferred.text_topics.sum(axis=0, dtype=float)
         topics = pd.DataFrame(
             {
-                "sentiment": [*SENTIMENTS, *[findings.NO_SENTIMENT] * self.aspects],
+                "sentiment": [*SENTIMENTS, *["neutral"] * self.aspects],
                 "aspect": [0] * SIDES + [*range(1, self.aspects + 1)],
                 "share": sums.sum(axis=0, dtype=float) / sums.sum(dtype=float),
                 "positive": [0, 1, *by_side[:, 1] / by_side.sum(axis=1).clip(min=1e-9)],
@@ -146,17 +147,33 @@ class JstPlus(SampledModel):
 class SamPlus(JstPlus):
     """Label-free: each phrase is a negative or positive opinion, or belongs to a neutral aspect."""
 
+    min_pairs: int = option(
+        3, "How often a part-of-speech pattern must join two words for them to form a phrase.", ge=1
+    )
+
     @property
     def default_representation(self) -> dict[str, Any]:
         return {"name": "sentences", "phrases": True}
 
+    def first_chain(self, X: Documents) -> RoleChain:
+        tails = np.flatnonzero(_patterns(X))
+        pairs, counts = np.unique(pair_keys(X.sentences.ids, tails), return_counts=True)
+        self.joining_ = pairs[counts >= self.min_pairs]
+        return super().first_chain(X)
+
     def unit_openings(self, documents: Documents) -> Array:
-        if documents.joined is None:
-            raise AbsaError(
-                "`sam_plus` needs part-of-speech patterns",
-                "Leave `representation.phrases` out, or use `jst_plus`, which needs no tagger.",
-            )
-        return ~documents.joined
+        words = documents.sentences.ids
+        recurs = np.isin(pair_keys(words, np.arange(len(words))), self.joining_)
+        return ~(_patterns(documents) & recurs)
+
+
+def _patterns(documents: Documents) -> Array:
+    if documents.joined is None:
+        raise AbsaError(
+            "`sam_plus` needs part-of-speech patterns",
+            "Leave `representation.phrases` out, or use `jst_plus`, which needs no tagger.",
+        )
+    return documents.joined
 
 
 def _by_sentiment(documents: Documents, positive: Array, sums: Array) -> Inferred:

@@ -35,6 +35,7 @@ class Sampler(Protocol):
 class SampledModel(SeededClassifier):
     """A subclass's `fit` sets `terms_`, `spellings_`, `top_` and `_texts`, the fitted texts."""
 
+    aspects: int = option(10, "Aspects under each sentiment.", ge=1, le=1000)
     sweeps: int = option(1000, "Passes of the sampler over the texts.", ge=1)
     burn_in: float = option(0.1, "The share of sweeps before the first sample.", ge=0, le=1)
     samples: int = option(20, "States averaged, evenly spaced; 1 is the last alone.", ge=1)

@@ -7,8 +7,11 @@ from typing import Any
 import pandas as pd
 
 from absa_cli.report.charts import error_bars
-from absa_cli.report.document import Block, Cell, Column, Figure, Heading, Table
+from absa_cli.report.document import Block, Cell, Column, Figure, Heading, Paragraph, Table
 from absa_cli.report.drawing import short
+from absa_cli.report.entries import entries_of
+from absa_cli.report.majority import MAJORITY, majority_baseline
+from absa_cli.report.published import counterparts, figure_text, is_on_same_data, published_figures
 from absa_cli.report.score_tables import (
     ABSENT,
     interval_note,
@@ -18,13 +21,12 @@ from absa_cli.report.score_tables import (
     score_cells,
     score_columns,
 )
+from absa_cli.report.sections import topic_words
 from absa_cli.runs.folder import Run
 
 ARTIFACT = "topics"
 SHOWN_SIZE = 10  # words are shown for the variant with nearest this many aspects
-SHOWN_ASPECTS = 3
-SHOWN_WORDS = 5
-SHOWN_PHRASES = 10
+PAPER_SIZES = 10, 50  # the numbers of aspects in Tables 10 and 11
 PANELS_ACROSS = 3
 
 Series = dict[str, dict[int, str]]  # a model, to its variant for each number of aspects
@@ -32,16 +34,39 @@ Series = dict[str, dict[int, str]]  # a model, to its variant for each number of
 
 def findings(run: Run, variants: list[str]) -> list[Block]:
     series = _series(run, variants)
-    blocks: list[Block] = [Heading("Topics")]
+    blocks: list[Block] = [Heading("Topics"), *_seed_sources(run, variants)]
+    blocks += _against_majority(run, variants)
     if len(_sizes(series)) > 1:
         blocks += [_accuracy_chart(run, series), _accuracies(run, series), _best(run, series)]
     shown = {
         model: _first_fit(run, by_size[min(by_size, key=lambda n: abs(n - SHOWN_SIZE))], "topics")
         for model, by_size in series.items()
     }
-    blocks += [_top_words(shown, sentiment) for sentiment in ("positive", "negative")]
-    blocks += [table for model, topics in shown.items() if (table := _phrases(model, topics)).rows]
+    blocks += topic_words.tables(shown)
     return [*blocks, _coherence(run, series), _likelihood_chart(run, series)]
+
+
+def _seed_sources(run: Run, variants: list[str]) -> list[Paragraph]:
+    """Where the paper's seed words come from. Other seeds are among the report's options."""
+    configs = [run.record["variants"][name]["config"] for name in variants]
+    if any(each["method"]["model"].get("seeds") != "paper" for each in configs):
+        return []
+    text = "The seed words are the 40 of Bagheri's Table 3"
+    if run.data_of(variants[0])["language"] != "en":
+        text += ", in a language model's loose translation that no native speaker has checked"
+    return [Paragraph(f"{text}.")]
+
+
+def _against_majority(run: Run, variants: list[str]) -> list[Paragraph]:
+    """A chain that has split the texts by subject can do worse than one that knows nothing."""
+    baseline = majority_baseline(run, variants[0])
+    if baseline is None or (majority := baseline.score(MAJORITY, "accuracy")) is None:
+        return []
+    means = {name: s["mean"] for name in variants if (s := run.score(name, "accuracy")) is not None}
+    floor = f"under the majority baseline's accuracy of {number(majority['mean'])}"
+    if under := [f"{name} ({number(m)})" for name, m in means.items() if m < majority["mean"]]:
+        return [Paragraph(f"These variants are {floor}: {', '.join(under)}.", warning=True)]
+    return [Paragraph(f"No variant is {floor}.")]
 
 
 def _series(run: Run, variants: list[str]) -> Series:
@@ -104,59 +129,57 @@ def _accuracies(run: Run, series: Series) -> Table:
 
 
 def _best(run: Run, series: Series) -> Table:
+    """Bagheri's Tables 9 to 11 as one. Each published figure stands beside ours."""
+    entries, sizes = entries_of(run), [size for size in PAPER_SIZES if size in _sizes(series)]
+    pairs = [
+        (figure, ours)
+        for figure in published_figures(run)
+        for ours in counterparts(figure, entries)
+        if figure.metric == "accuracy" and not figure.group
+    ]
+    published = {ours.variant: figure for figure, ours in pairs}
+
+    def cells(variant: str, theirs: str, size: str = "", their_size: str = "") -> list[Cell | str]:
+        score, figure = run.score(variant, "accuracy"), published.get(theirs)
+        ours = ABSENT if score is None else Cell(number(score["mean"]), aside=_after_mean(score))
+        beside = Cell(figure_text(figure), aside=their_size) if figure else ABSENT
+        return [ours, *[size] * bool(size), *[beside] * bool(published)]
+
     rows: list[list[Cell | str]] = []
     for model, by_size in series.items():
-        scores = _accuracy_by_size(run, by_size)
-        size = scores["mean"].astype(float).idxmax()
-        best = scores.loc[size]
-        rows.append([model, str(size), number(best["mean"]), interval_text(best)])
-    figures = (Column(name, numeric=True) for name in ("Aspects", "Accuracy", level(run.protocol)))
-    note = (
-        "As in the paper's Table 9, the number of aspects is picked on the very labels that are "
-        "scored. These figures are optimistic, and the choice is not label-free."
-    )
-    return Table("Best accuracy of each model", [Column("Model"), *figures], rows, [note])
-
-
-def _top_words(shown: dict[str, pd.DataFrame], sentiment: str) -> Table:
-    rows: list[list[Cell | str]] = []
-    for model, topics in shown.items():
-        own = topics[(topics["sentiment"] == sentiment) & (topics["rank"] <= SHOWN_WORDS)]
-        coherence = own.groupby("aspect")["npmi"].first()
-        chosen = coherence.sort_values(ascending=False, kind="stable").index[:SHOWN_ASPECTS]
-        lines = own.set_index(["aspect", "rank"])
-        head: list[Cell | str] = [Cell(model, bold=True)]
-        for aspect in chosen:
-            head += [Cell(f"aspect {aspect:g} of {topics['aspect'].max():g}", bold=True), ""]
-        rows.append(head)
-        for rank in range(1, SHOWN_WORDS + 1):
-            row: list[Cell | str] = [""]
-            for aspect in chosen:
-                line = lines.loc[aspect, rank] if (aspect, rank) in lines.index else None
-                row += ["", ""] if line is None else [line["words"], number(line["probability"])]
-            rows.append(row)
-    width = max(map(len, rows))
-    columns = [Column("Word"), Column("Probability", numeric=True)] * (width // 2)
-    return Table(
-        f"Top words under {sentiment} sentiment",
-        [Column("Model"), *columns],
-        [row + [""] * (width - len(row)) for row in rows],
-        ["The most coherent aspects of the first fit; artifacts/ has all. ¬ marks a negated word."],
-    )
-
-
-def _phrases(model: str, topics: pd.DataFrame) -> Table:
-    phrases = topics[topics["words"].str.contains(" ")]
-    weighed = phrases.assign(weight=phrases["probability"] * phrases["share"])
-    best = weighed.sort_values(["sentiment", "weight"], ascending=False).groupby("sentiment")
-    rows: list[list[Cell | str]] = [
-        [line.sentiment, line.words, f"{line.aspect:g}", f"{line.probability:.4f}"]
-        for line in best.head(SHOWN_PHRASES).itertuples()
+        best = int(_accuracy_by_size(run, by_size)["mean"].astype(float).idxmax())
+        theirs = {n: published[name].value for n, name in by_size.items() if name in published}
+        top = max(theirs, key=theirs.__getitem__, default=best)
+        rows.append([model, *cells(by_size[best], by_size[top], str(best), f"({top})")])
+        for size in sizes:
+            rows[-1] += cells(by_size.get(size, ""), by_size.get(size, ""))
+    beside = ["Published"] * bool(published)
+    columns = [Column(name, "Best", numeric=True) for name in ("Accuracy", "Aspects", *beside)]
+    columns += [
+        Column(name, f"{size} aspects", numeric=True)
+        for size in sizes
+        for name in ("Accuracy", *beside)
     ]
-    figures = (Column(name, numeric=True) for name in ("Aspect", "Probability"))
-    note = "A phrase's probability is its share of its aspect's phrases, single words included."
-    columns = [Column("Sentiment"), Column("Phrase"), *figures]
-    return Table(f"Commonest phrases of {model}", columns, rows, [note])
+    notes = [
+        "As in the paper's Table 9, the best number of aspects is picked on the very labels that "
+        "are scored. Those figures are optimistic, and the choice is not label-free, so compare "
+        "models at equal numbers of aspects.",
+        interval_note(run.protocol),
+    ]
+    if other := sorted(
+        {figure.dataset for figure, ours in pairs if not is_on_same_data(figure, ours)}
+    ):
+        notes.append(
+            f"The published figures are on other data ({', '.join(other)}), so they can't be "
+            "compared with ours."
+        )
+    return Table(
+        "Best accuracy, and at equal numbers of aspects", [Column("Model"), *columns], rows, notes
+    )
+
+
+def _after_mean(score: pd.Series) -> str:
+    return interval_text(score).replace(ABSENT, "")
 
 
 def _coherence(run: Run, series: Series) -> Table:
