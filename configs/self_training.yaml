@@ -8,3 +8,10 @@ grid:
     lexicon_alone: {name: self_training, rounds: 0}
     self_training: {name: self_training}
   model.positive_share: {estimated: null, even: 0.5}
+published:
+  - method: SAM
+    dataset: movie_reviews
+    metric: accuracy
+    value: 0.7877
+    source: "Bagheri, 2019, Table 9"
+    note: SAM has 40 seed words, and self-training has the thousands of Hu and Liu's lexicon.

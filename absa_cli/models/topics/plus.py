@@ -37,7 +37,7 @@ class JstPlus(SampledModel):
 
     aspects: int = option(10, "Aspects, which both sentiments share.", ge=1, le=1000)
     sweeps: int = option(100, "Passes of the sampler over the texts.", ge=1)
-    alpha: Weight = option(0.3, "Prior on a text's aspects.")
+    alpha: float = option(0.3, "Prior on a text's aspects.", ge=0.01, le=1e4)
     beta: Weight = option(0.05, "Prior on an aspect's words.")
     opinion_beta: Weight = option(0.2, "Prior on a sentiment's words.")
     gamma: Weight | Pair = option(1.0, "Prior on a text's sentiments, or [negative, positive].")

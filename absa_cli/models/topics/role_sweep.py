@@ -85,14 +85,15 @@ def _apply_text(weights: Array, counts: Array, prior: Array, roles: Array, whole
     `counts` are the text's without the unit, and `whole` is the sum of them and of `prior`.
     """
     opinions = np.float32(counts[0] + counts[1]) + prior[0] + prior[1]
-    of_aspects = roles[SIDES] / np.float32(whole - opinions)
+    # The floor only guards against rounding.
+    of_aspects = roles[SIDES] / np.float32(max(whole - opinions, prior[SIDES] / 2))
     for topic in range(len(weights)):
         share = np.float32(counts[topic]) + prior[topic]
         weights[topic] *= share * (roles[topic] / opinions if topic < SIDES else of_aspects)
     even = odd = np.float32(0)  # two running sums halve the wait for each addition
     for topic in range(1, len(weights), 2):
         even, odd = even + weights[topic - 1], odd + weights[topic]
-    return even + odd + weights[-1] * np.float32(len(weights) & 1)  # type: ignore[no-any-return]
+    return even + odd + weights[-1] * np.float32(len(weights) & 1)
 
 
 @inlined

@@ -1,8 +1,8 @@
 """ASUM's sweep, and the steps that the other sweeps share with it.
 
 Each move takes a unit out of the counts, draws its topic from the exact conditional and puts it
-back. numba's cache notices edits to a kernel's own file only: after changing this one or
-lanes.py, delete this folder's `__pycache__`.
+back. numba's cache notices edits to a kernel's own file only: after changing a file whose
+functions others use, delete this folder's `__pycache__`.
 """
 
 from __future__ import annotations

@@ -113,7 +113,7 @@ def _accuracy_chart(run: Run, series: Series) -> Figure:
         axes.set_xticks(range(len(sizes)), sizes)
         axes.set(xlabel="Aspects", ylabel="Accuracy")
         axes.grid(axis="y")
-        figure.legend(loc="outside upper right", ncols=min(len(series), 4))
+        figure.legend(loc="outside upper right", ncols=min(len(series), 5))
 
     caption = f"Accuracy against the number of aspects: mean and {level(run.protocol)}."
     return Figure("accuracy-by-aspects", caption, draw)
