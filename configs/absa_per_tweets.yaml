@@ -6,7 +6,8 @@ evaluation: {protocol: holdout}
 variants:
   absa_per:   # the paper's phrases and cleaning
     model: {name: absa_per, phrases: paper}
-    preprocess: {stopwords: remove, stem: true}
+    preprocess.stopwords: remove
+    preprocess.stem: true
   absa_per_plus: {model: absa_per}   # the model's defaults
   pmi: {model: pmi}
   lexicon: {model: lexicon}

@@ -1,6 +1,6 @@
-# KBAE's implicit aspects against Hu and Liu's gold: every WordNet link, and the checked ones.
-# The checked links were developed on nine other products.
-title: KBAE's implicit aspects on eight products
+# KBAE's implicit aspects against Hu and Liu's gold: WordNet's links, and the checked ones.
+# Five of the eight products have such gold. The checked links were developed on nine others.
+title: KBAE's implicit aspects
 task: extraction
 dataset: liu_products
 evaluation: {protocol: leave_group_out, metric: implicit_precision}

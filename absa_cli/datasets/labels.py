@@ -25,6 +25,7 @@ from absa_cli.support import limits
 from absa_cli.support.arrays import Array
 from absa_cli.support.errors import AbsaError, listed
 
+OUTSIDE_CLASSES = "label outside the classes"  # a reason for which rows are dropped
 WRITTEN_GAPS = ("nan", "null", "n/a", "<na>")  # how programs write a missing value
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _WRITTEN_LIST = re.compile(rf"\[ ?(?:{_QUOTED},? ?)*\]")
@@ -138,7 +139,7 @@ def classify(rows: pd.DataFrame, block: Dataset, audit: Audit) -> tuple[pd.DataF
     if found and others == found:
         raise AbsaError(f"dataset.classes: it covers none of the labels, which are {listed(found)}")
     rows = audit.drop(
-        rows, rows["label"].isin(others), f"label outside the classes ({listed(others, most=6)})"
+        rows, rows["label"].isin(others), f"{OUTSIDE_CLASSES} ({listed(others, most=6)})"
     )
     rows = rows.assign(label=rows["label"].map(lookup).astype("str"))
     return rows, list(dict.fromkeys(lookup.values()))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from absa_cli.config.published import Published
 from absa_cli.config.schema import validated
+from absa_cli.datasets.labels import OUTSIDE_CLASSES
 from absa_cli.report.entries import ALL_ROWS, Entry, largest_sizes
 from absa_cli.report.score_tables import SIZE, TEST, number
 from absa_cli.runs.folder import Run
@@ -59,4 +60,6 @@ def is_on_same_data(figure: Published, entry: Entry) -> bool:
 def is_partial(entry: Entry) -> bool:
     """Whether its `dataset` block leaves rows of the data set out."""
     block = entry.facts["config"].get("dataset", {})
-    return any(map(block.get, ("limit", "balance", "where")))
+    dropped = entry.run.data_of(entry.variant)["dropped"]
+    lost_a_class = block.get("classes") and any(OUTSIDE_CLASSES in reason for reason in dropped)
+    return bool(lost_a_class) or any(map(block.get, ("limit", "balance", "where", "drop")))

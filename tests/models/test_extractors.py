@@ -145,6 +145,14 @@ def test_kbae_checks_its_implicit_aspects(text, checked, every_link, annotated):
 
 
 @lexicons
+def test_without_review_words_no_adjective_is_kept_from_wordnet(annotated):
+    known, X = annotated(["We saw the size."]), annotated(["It is great."])
+    for review_words, aspects in ((True, []), (False, ["size"])):
+        model = Kbae(implicit=True, review_words=review_words).fit(known, None)
+        assert model.extract(X)["aspect"].tolist() == aspects
+
+
+@lexicons
 def test_a_keyword_list_filters_the_top_keywords(annotated):
     X = annotated(
         [f"We saw the {n}." for n in ["thing"] * 4 + ["box"] * 3 + ["lens"] * 2 + ["cap"]]

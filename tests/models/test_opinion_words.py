@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import absa_cli
+from absa_cli.config.experiment import load_experiment
 from absa_cli.config.schema import TextSettings
 from absa_cli.models.opinion_words import pcoccr
 from absa_cli.models.opinion_words.absa_per import AbsaPer
@@ -118,6 +119,23 @@ def test_aspect_rows_of_one_sentence_differ(model, annotated):
     X = annotated([text] * 2, start=starts, end=[starts[0] + 4, starts[1] + 6])
     fitted = model().fit(annotated(PRAISE + BLAME), LABELS)
     assert fitted.predict(X).tolist() == ["positive", "negative"]
+
+
+def test_a_term_that_never_met_the_category_is_given_no_relevance(annotated):
+    model = AbsaPer(category=["plot"]).fit(annotated(PRAISE + BLAME), LABELS)
+    X = annotated(["The plot is wonderful.", "The font is dreadful."], start=[4, 4], end=[8, 8])
+    relevance = model.artifacts(X)["aspects"].set_index("aspect")["relevance"]
+    assert relevance["plot"] == 1 and math.isnan(relevance["font"])
+
+
+@pytest.mark.parametrize("config", ["reviews", "tweets", "annotated", "overall"])
+def test_the_papers_variant_has_all_of_the_papers_cleaning(config):
+    variants = load_experiment(f"absa_per_{config}").variants
+    papers = [each for name, each in variants.items() if name.split("/")[0] == "absa_per"]
+    assert papers
+    for steps in (each.preprocess for each in papers):
+        assert {steps.mentions, steps.digits, steps.punctuation, steps.stopwords} == {"remove"}
+        assert steps.stem
 
 
 @lexicons

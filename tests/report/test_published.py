@@ -96,9 +96,13 @@ def test_ours_stands_beside_each_figure_and_other_data_is_marked():
     assert "0.930" not in absa_cli.write_report(done, table="accuracy")
 
 
-def test_a_part_of_the_data_is_other_data():
+@pytest.mark.parametrize(
+    "part",
+    [{"limit": 60}, {"drop": ["links"]}, {"classes": {"bad": [1], "good": [5]}}],
+)
+def test_a_part_of_the_data_is_other_data(part):
     figure = {**SHARED, "variant": "svm", "method": "Theirs", "value": 0.9}
-    done = run([figure], dataset={"name": "sample_en", "limit": 60})
+    done = run([figure], dataset={"name": "sample_en", **part})
     assert "**other data:** part of sample_en" in line(absa_cli.write_report(done), "Theirs")
     assert "sample_en (published)" in absa_cli.write_report(done, table="accuracy")
 

@@ -24,6 +24,8 @@ _PROPERTIES = {
     "smell odor odour": "smelly stinky odorless",
     "taste flavor flavour": "delicious tasty bland tasteless",
 }
+# In reviews these only praise or blame, but WordNet's "great" is large and its "well" is healthy.
+_GENERAL = frozenset({"great", "grand", "well", "better", "best", "superior", "poor", "fine"})
 _OF_ANYTHING = ("price", "cost")  # "the batteries are expensive" is still about price
 _SEEMING = frozenset({"look", "feel", "seem", "sound"})
 _PRODUCT_NAMES = 3  # the strongest keywords are taken for names of the product itself
@@ -35,12 +37,13 @@ class WordNetLinks:
     Args:
         keywords: A product's keywords, the strongest first.
         vague_nouns: Whether a noun like "thing" may lead to a keyword.
+        review_words: Whether adjectives like "great", as reviews use them, lead nowhere.
     """
 
     senses_of_a_keyword = 2
 
-    def __init__(self, keywords: Sequence[str], vague_nouns: bool) -> None:
-        self.vague_nouns = vague_nouns
+    def __init__(self, keywords: Sequence[str], vague_nouns: bool, review_words: bool) -> None:
+        self.vague_nouns, self.review_words = vague_nouns, review_words
         # Weakest first: where keywords share a sense, the strongest overwrites the others.
         self.keyword_of = {
             sense: name
@@ -64,6 +67,8 @@ class WordNetLinks:
                 yield token, keyword
 
     def _from_adjective(self, sentence: Sentence, token: int) -> str | None:
+        if self.review_words and sentence.lemma[token] in _GENERAL:
+            return None
         return self._with_sense(implied_senses(sentence.lemma[token]))
 
     def _with_sense(self, senses: list[str]) -> str | None:
@@ -75,8 +80,8 @@ class CheckedLinks(WordNetLinks):
 
     senses_of_a_keyword = 1
 
-    def __init__(self, keywords: Sequence[str], vague_nouns: bool) -> None:
-        super().__init__(keywords, vague_nouns)
+    def __init__(self, keywords: Sequence[str], vague_nouns: bool, review_words: bool) -> None:
+        super().__init__(keywords, vague_nouns, review_words)
         self.product = {word for name in keywords[:_PRODUCT_NAMES] for word in name.split()}
         self.property_of = {
             adjective: keyword

@@ -111,7 +111,8 @@ class Kbae(OpinionWordOptions, PerProduct):
     def finder(self, terms: Terms, settings: TextSettings) -> Finder:
         negation = Negation(settings)
         kind = CheckedLinks if self.implicit == "checked" else WordNetLinks
-        links = kind(list(terms), self.vague_nouns == "keep") if self.implicit else None
+        keep_vague = self.vague_nouns == "keep"
+        links = kind(list(terms), keep_vague, self.review_words) if self.implicit else None
 
         def find(sentence: Sentence) -> Iterator[Found]:
             named = {span: span.name(sentence) for span in known_terms(sentence, terms)}

@@ -8,7 +8,6 @@ from typing import Any
 from absa_cli.text.wordnets import english_wordnet
 
 _SENSES = 2
-_GENERAL = frozenset({"great", "grand", "well", "better", "best", "superior", "poor", "fine"})
 _SHALLOWEST = 5  # depth in WordNet; a broader noun, such as "quality", fits every adjective
 
 
@@ -29,8 +28,6 @@ def implied_senses(adjective: str) -> list[str]:
 
     "Heavy" has the attribute weight; "expensive" leads to expensiveness, which is a kind of price.
     """
-    if adjective in _GENERAL:  # WordNet's first sense of "great" is large, and of "well" healthy
-        return []
     nouns = []
     for entry in _senses(adjective, "a")[:1]:
         sense = entry.synset()

@@ -100,9 +100,13 @@ class AbsaPer(CacOptions, PolarityScorer):
         return table.astype({"row": int, "sign": int}).drop_duplicates(["row", "phrase", "sign"])
 
     def artifacts(self, X: Annotated) -> dict[str, pd.DataFrame]:
-        """Each aspect, with the number of rows that mention, praise and fault it."""
+        """Each aspect, with the number of rows that mention, praise and fault it.
+
+        A row's own term has no relevance unless CAC kept it as an aspect of the category.
+        """
         found = self.aspect_polarities(X)
         found = found[found["aspect"] != WHOLE]
+        found = found.assign(relevance=found["aspect"].map(self.relevance_).astype(float))
         sides = found.assign(positive=found["polarity"] > 0, negative=found["polarity"] < 0)
         table = sides.groupby("aspect", as_index=False).agg(
             mentions=("row", "size"),

@@ -8,6 +8,7 @@ import pandas as pd
 
 from absa_cli.report.document import Block, Cell, Column, Figure, Heading, Paragraph, Table
 from absa_cli.report.drawing import NEGATIVE, POSITIVE, short
+from absa_cli.report.score_tables import ABSENT, number
 from absa_cli.runs.folder import Run
 
 ARTIFACT = "aspects"
@@ -45,11 +46,13 @@ def _table(top: pd.DataFrame, title: str, with_opinions: bool) -> Table:
     counts = list(_COUNTS) if with_opinions else ["mentions"]
     figures = [name for name in _FIGURES if name in top]
     rows: list[list[Cell | str]] = [
-        [line["aspect"], *(f"{line[c]:,.0f}" for c in counts), *(f"{line[f]:.3f}" for f in figures)]
+        [line["aspect"], *(f"{line[c]:,.0f}" for c in counts), *(number(line[f]) for f in figures)]
         for line in top.to_dict("records")
     ]
     numeric = [Column((_COUNTS | _FIGURES)[name], numeric=True) for name in (*counts, *figures)]
-    return Table(title, [Column("Aspect"), *numeric], rows)
+    note = f"{ABSENT} marks a given term that is too far from the category word for a relevance."
+    notes = [note] if top[figures].isna().to_numpy().any() else []
+    return Table(title, [Column("Aspect"), *numeric], rows, notes)
 
 
 def opinion_chart(ranked: pd.DataFrame, name: str, caption: str) -> Figure:

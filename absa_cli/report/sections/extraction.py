@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from absa_cli.evaluation.terms import implicit_aspects, judged_terms
@@ -58,6 +59,12 @@ def results(run: Run, variants: list[str]) -> list[Block]:
         + (f" Both are means over {len(groups)} groups." if len(groups) > 1 else ""),
         *(note for metric, note in _NOTES.items() if metric in metrics),
     ]
+    with_implicit = set(own.loc[own["metric"] == "implicit_recall", "group"]) - {""}
+    if 0 < len(with_implicit) < len(groups):
+        notes.append(
+            f"Only {len(with_implicit)} of the {len(groups)} groups have such terms, so the scores "
+            "of implicit aspects are means over those."
+        )
     title = f"{run.data_of(variants[0])['name']}: aspect terms"
     blocks: list[Block] = [score_table(run, variants, title, indicators, notes)]
     blocks += [
@@ -137,12 +144,14 @@ def _polarity_counts(run: Run, variants: list[str]) -> list[Block]:
 def _implicit_counts(run: Run, variants: list[str]) -> list[Block]:
     rows: list[list[Cell | str]] = []
     for name in variants:
-        if marks := implicit_aspects(_pooled(run, name)):
-            given, unwritten, hit = marks
+        folds = run.predictions_of(name).groupby(["repeat", "fold"])
+        if marks := [own for _, fold in folds if (own := implicit_aspects(fold))]:
+            given, unwritten, hit = map(np.concatenate, zip(*marks, strict=True))
             counts = given, given & hit, unwritten, unwritten & hit
             rows.append([name, *(f"{each.sum():,}" for each in counts)])
     titles = "Given", "Right", "Unwritten gold terms", "Found"
-    return _counts_table("Implicit aspects", titles, rows, "Summed over all folds.")
+    note = "Summed over the folds that have unwritten gold terms."
+    return _counts_table("Implicit aspects", titles, rows, note)
 
 
 def _counts_table(
