@@ -15,6 +15,7 @@ from absa_cli.report.majority import MAJORITY, is_majority, majority_baseline
 from absa_cli.report.score_tables import level
 
 _FEWEST_DATA_SETS = 3  # with fewer, their own charts are easily read together
+_LABEL_GROUND = {"color": "white", "pad": 0}  # hides the majority's line behind a number
 
 
 def data_set_chart(entries: list[Entry]) -> list[Block]:
@@ -45,7 +46,7 @@ def data_set_chart(entries: list[Entry]) -> list[Block]:
                 error_kw={"linewidth": 0.8},
                 label=short(method),
             )
-            axes.bar_label(bars, fmt="%.3f", padding=3, fontsize=8)
+            axes.bar_label(bars, fmt="%.3f", padding=3, fontsize=8, bbox=_LABEL_GROUND)
         if floors:
             places = np.array([data_sets.index(name) for name in floors])
             ends = places - 0.47, places + 0.47
