@@ -9,5 +9,5 @@ grid:
     finetune: {name: finetune, encoder: FacebookAI/roberta-base, epochs: 3, batch_size: 16, cores: 1}
     nbsvm: nbsvm
 published:
-  - {method: BERT-pair, variant: finetune, dataset: semeval14_restaurants, metric: tuple_f1, value: 0.922, source: second-hand}
+  - {method: BERT-pair, variant: finetune, dataset: semeval14_restaurants, metric: tuple_f1, value: 0.922, source: Quoted second-hand}
 on_sample: [dataset=sample_en]

@@ -6,5 +6,5 @@ dataset: semeval14_restaurants
 fields: [term, sentiment]
 model: {name: finetune, encoder: FacebookAI/roberta-base, epochs: 4, batch_size: 16, cores: 1}
 published:
-  - {method: Base-size encoder, variant: finetune, dataset: semeval14_restaurants, metric: tuple_f1, value: 0.754, source: second-hand}
+  - {method: Base-size encoder, variant: finetune, dataset: semeval14_restaurants, metric: tuple_f1, value: 0.754, source: Quoted second-hand}
 on_sample: [dataset=sample_en]

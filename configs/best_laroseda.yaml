@@ -10,5 +10,5 @@ variants:
   with_titles: {}
   without_titles: {dataset.text: content, model.c: 0.3}
 published:
-  - {method: RoBERT, variant: with_titles, dataset: laroseda, metric: accuracy, value: 0.983, source: second-hand}
-  - {method: With augmentation, variant: with_titles, dataset: laroseda, metric: accuracy, value: 0.991, source: second-hand}
+  - {method: RoBERT, variant: with_titles, dataset: laroseda, metric: accuracy, value: 0.983, source: Quoted second-hand}
+  - {method: With augmentation, variant: with_titles, dataset: laroseda, metric: accuracy, value: 0.991, source: Quoted second-hand}

@@ -9,4 +9,4 @@ variants:
   with_titles: {}
   without_titles: {dataset.text: content, model.c: 0.1, model.class_weight: balanced}
 published:
-  - {method: DistilBERT-ro, variant: with_titles, dataset: laroseda, metric: f1_macro, value: 0.805, source: second-hand, note: One of its model cards gives 0.830.}
+  - {method: DistilBERT-ro, variant: with_titles, dataset: laroseda, metric: f1_macro, value: 0.805, source: Quoted second-hand, note: One of its model cards gives 0.830.}

@@ -7,5 +7,5 @@ evaluation: {protocol: holdout, metric: accuracy}
 grid:
   dataset: {restaurants: semeval14_restaurants, laptops: semeval14_laptops}
 published:
-  - {method: PyABSA, variant: restaurants, dataset: semeval14_restaurants, metric: accuracy, value: 0.890, source: second-hand}
-  - {method: PyABSA, variant: laptops, dataset: semeval14_laptops, metric: accuracy, value: 0.848, source: second-hand}
+  - {method: PyABSA, variant: restaurants, dataset: semeval14_restaurants, metric: accuracy, value: 0.890, source: Quoted second-hand}
+  - {method: PyABSA, variant: laptops, dataset: semeval14_laptops, metric: accuracy, value: 0.848, source: Quoted second-hand}

@@ -8,5 +8,5 @@ evaluation: {protocol: holdout, metric: span_f1}
 grid:
   dataset: {restaurants: semeval14_restaurants, laptops: semeval14_laptops}
 published:
-  - {method: PyABSA, variant: restaurants, dataset: semeval14_restaurants, metric: span_f1, value: 0.871, source: second-hand}
-  - {method: ACE, variant: laptops, dataset: semeval14_laptops, metric: span_f1, value: 0.874, source: second-hand}
+  - {method: PyABSA, variant: restaurants, dataset: semeval14_restaurants, metric: span_f1, value: 0.871, source: Quoted second-hand}
+  - {method: ACE, variant: laptops, dataset: semeval14_laptops, metric: span_f1, value: 0.874, source: Quoted second-hand}

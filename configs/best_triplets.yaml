@@ -7,8 +7,8 @@ model: {name: finetune, encoder: FacebookAI/roberta-base, cores: 1}
 grid:
   dataset: [aste_14lap, aste_14res]
 published:
-  - {method: BDTF on RoBERTa, variant: aste_14res, dataset: aste_14res, metric: tuple_f1, value: 0.752, source: second-hand}
-  - {method: BDTF on RoBERTa, variant: aste_14lap, dataset: aste_14lap, metric: tuple_f1, value: 0.641, source: second-hand}
+  - {method: BDTF on RoBERTa, variant: aste_14res, dataset: aste_14res, metric: tuple_f1, value: 0.752, source: Quoted second-hand}
+  - {method: BDTF on RoBERTa, variant: aste_14lap, dataset: aste_14lap, metric: tuple_f1, value: 0.641, source: Quoted second-hand}
   - {method: "MvP, multi-task", variant: aste_14res, dataset: aste_14res, metric: tuple_f1, value: 0.763, source: "Gou et al., 2023"}
   - {method: "MvP, multi-task", variant: aste_14lap, dataset: aste_14lap, metric: tuple_f1, value: 0.653, source: "Gou et al., 2023"}
 on_sample: [dataset=sample_en]

@@ -13,6 +13,7 @@ published:
   - source: "Briciu et al., 2024, Tables 4 and 6"
     dataset: RoProductReviews
     metric: [accuracy, f1_weighted]
+    note: They are of two classes.
     values:
       logistic_regression/titles: [0.893, 0.893]
       cnn/titles: [0.930, 0.930]
