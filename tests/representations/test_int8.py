@@ -1,6 +1,5 @@
 """Frozen encoders in int8, against torch on the same weights."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -80,6 +79,21 @@ def test_half_precision_weights_and_inner_layers():
         fitted(encoder=encoder, layer=3)
 
 
+def test_a_huge_feature_doesnt_drown_the_others():
+    from safetensors.numpy import load_file, save_file
+
+    file = saved() / "model.safetensors"
+    weights = load_file(file)
+    weights["embeddings.LayerNorm.weight"][0] *= 100
+    weights["embeddings.LayerNorm.bias"][0] = 1000
+    for part in ("query", "key", "value"):
+        weights[f"encoder.layer.0.attention.self.{part}.weight"][:, 0] = 0
+    # The feature also passes attention by, unrounded, so attention is made to outweigh it.
+    weights["encoder.layer.0.attention.output.dense.weight"] *= 1e5
+    save_file(weights, file, {"format": "pt"})
+    assert_like_torch(encoder=file.parent, layer=1)
+
+
 @pytest.mark.parametrize("kind", ["bert", "mpnet"])
 def test_a_vector_is_the_same_in_any_batch(kind, monkeypatch):
     representation = fitted(encoder=saved(kind))
@@ -122,7 +136,7 @@ def test_a_model_keeps_its_precision_on_another_machine(monkeypatch, no_figures)
     config = {"dataset": "sample_en", "representation": representation, "model": "frnn_owa"}
     monkeypatch.setattr(hub, "best_device", lambda _: "cpu")
     run = absa_cli.run({**config, "evaluation": {"protocol": "holdout"}}, jobs=1)
-    assert "int8" in json.dumps(json.loads((run.folder / "model/state.json").read_bytes()))
+    assert "int8" in (run.folder / "model/state.json").read_text(encoding="utf-8")
     here = absa_cli.predict(run, TEXTS)
     monkeypatch.setenv("ABSA_CACHE", "another")
     monkeypatch.setattr(hub, "best_device", lambda _: "cuda")
