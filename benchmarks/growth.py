@@ -20,7 +20,7 @@ import psutil
 from benchmarks.harness import Comparison, Measure, measure
 
 ASPECTS = {"unit": "aspect", "label": "sentiment", "classes": None}
-OPINIONS = {"label": None, "classes": None}
+NO_STARS = {"label": None, "classes": None}
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CLASSICAL: dict[str, dict[str, Any]] = {
     "linear and Bayes": {"grid": {"model": ["svm", "logistic_regression", "naive_bayes", "nbsvm"]}},
@@ -36,9 +36,15 @@ CLASSICAL: dict[str, dict[str, Any]] = {
     },
     "self_training": {"model": "self_training"},
     "absa_per": {"model": "absa_per"},
-    "clustering": {"task": "clustering", "model": {"name": "som", "lch": False}, "evaluation": {}},
+    "clustering": {
+        "task": "clustering",
+        "dataset": NO_STARS,
+        "model": {"name": "som", "lch": False},
+        "evaluation": {},
+    },
     "pipeline with a CRF": {
         "task": "pipeline",
+        "dataset": NO_STARS,
         "annotate": "none",
         "stages": [
             {"name": "terms", "task": "extraction", "model": "crf"},
@@ -47,7 +53,7 @@ CLASSICAL: dict[str, dict[str, Any]] = {
     },
     "several categories per text": {
         "task": "opinions",
-        "dataset": OPINIONS,
+        "dataset": NO_STARS,
         "fields": ["category"],
         "model": "nbsvm",
     },
@@ -64,12 +70,12 @@ ENCODERS: dict[str, dict[str, Any]] = {
     },
     "finetune, one epoch": {
         "task": "opinions",
-        "dataset": OPINIONS,
+        "dataset": NO_STARS,
         "model": {"name": "finetune", "encoder": SMALL_ENCODER, "epochs": 1, "cores": 1},
     },
     "pretrained": {
         "task": "opinions",
-        "dataset": OPINIONS,
+        "dataset": NO_STARS,
         "fields": ["term", "sentiment"],
         "model": "pretrained",
     },
