@@ -36,22 +36,35 @@ def _ours(name: str, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarr
 
 def _theirs(name: str, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
     from frlearn.classifiers import FRNN, FROVOCO
-    from frlearn.neighbour_search_methods import KDTree
     from frlearn.weights import LinearWeights
 
-    # It offers only trees, which are slow in 768 dimensions, but they wrap scikit-learn's search.
-    search = KDTree()
-    search.construction_params.update(algorithm="brute", n_jobs=-1)
     if name == "frovoco":
         linear = {"balanced_weights": LinearWeights(), "balanced_k": K, "ir_threshold": None}
-        return FROVOCO(**linear, nn_search=search)(X, y)(test)
-    # It has no cosine, and a function of our own would slow it. Between unit vectors the
-    # Euclidean distance finds the same neighbours.
-    X, test = (each / np.linalg.norm(each, axis=1, keepdims=True) for each in (X, test))
-    model = FRNN(
-        upper_k=K, lower_k=K, dissimilarity="euclidean", nn_search=search, preprocessors=()
-    )
+        return FROVOCO(**linear, nn_search=_brute_force("manhattan", X.shape[1]))(X, y)(test)
+    model = FRNN(upper_k=K, lower_k=K, nn_search=_brute_force("cosine", 2), preprocessors=())
     return model(X, y)(test)
+
+
+def _brute_force(metric: str, longest: int) -> Any:
+    """scikit-learn's search, for fuzzy-rough-learn, whose own trees are slow in 768 dimensions.
+
+    Its cosine is quicker than its Euclidean distance between unit vectors.
+    """
+    from frlearn.neighbour_search_methods import NeighbourSearchMethod
+    from sklearn.neighbors import NearestNeighbors
+
+    class BruteForce(NeighbourSearchMethod):
+        def _construct(self, X: np.ndarray, dissimilarity: Any) -> Any:
+            model = super()._construct(X, dissimilarity)
+            model.search = NearestNeighbors(metric=metric, algorithm="brute").fit(X)
+            return model
+
+        class Model(NeighbourSearchMethod.Model):
+            def _query(self, X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+                distances, rows = self.search.kneighbors(X, k)
+                return rows, distances / longest
+
+    return BruteForce(preprocessors=())
 
 
 def _nearest_neighbours(name: str, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
