@@ -1,4 +1,4 @@
-# Aspect polarity on SemEval-2014: the variant kaminska_plus of frnn_setup, tuned for accuracy, the
+# Aspect polarity on SemEval-2014 with term pooling and the span `context`, tuned for accuracy, the
 # measure of that task. These are not the paper's settings; frnn_setup has those.
 title: Fuzzy-rough aspect polarity, tuned for accuracy
 dataset: semeval14_restaurants
