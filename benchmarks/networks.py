@@ -27,8 +27,9 @@ def comparisons() -> Iterator[Comparison]:
         for name in EPOCHS:
             work, own = f"{name.upper()}, {kind}", measure(ours, name, *task)
             yield Comparison(work, "PyTorch", own, measure(pytorch, name, *task))
-            padded = measure(keras, name, *task)
-            yield Comparison(work, "padded Keras", replace(own, quality=""), padded)
+            if kind == "short texts":  # long ones need no padding
+                padded = measure(keras, name, *task)
+                yield Comparison(work, "padded Keras", replace(own, quality=""), padded)
 
 
 def _task(dataset: str) -> tuple[Any, ...]:

@@ -23,7 +23,7 @@ from absa_cli.support.hashing import checksums_of
 from absa_cli.support.state import save_state
 from absa_cli.text.markup import plain_texts
 
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
 NOT_SAVED = {"path", "test", "dev", "fold"}  # the keys of `dataset` that say nothing of new rows
 
 
