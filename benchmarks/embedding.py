@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import cpu_count
 
 from absa_cli.config.dataset import Dataset
 from absa_cli.config.schema import TextSettings
@@ -30,8 +31,10 @@ def theirs(texts: list[str], dtype: str, reference: Path) -> dict[str, Any]:
     """Its `encode` sorts the texts by length, and takes 32 at a time."""
     if dtype == "bfloat16" and not hub.has_bfloat16("cpu"):
         return {"work": 0}
+    import torch
     from sentence_transformers import SentenceTransformer
 
+    torch.set_num_threads(cpu_count())  # as many as ours, whatever OMP_NUM_THREADS says
     with hub.quiet():
         folder = str(hub.HubModel(DEFAULT_ENCODER).fetch())
         model = SentenceTransformer(folder, device="cpu", model_kwargs={"dtype": dtype})

@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from joblib import cpu_count
+
 from absa_cli.config.dataset import Dataset
 from absa_cli.datasets.loading import load_corpus
 from absa_cli.encoders import hub
@@ -23,6 +25,7 @@ def theirs(texts: list[str], dtype: str) -> dict[str, Any]:
 
     if dtype == "bfloat16" and not hub.has_bfloat16("cpu"):
         return {"work": 0}
+    torch.set_num_threads(cpu_count())  # as many as ours, whatever OMP_NUM_THREADS says
     folder, labels = Encoder().fetch(), dict(enumerate(TAGS))
     with hub.quiet():
         network = transformers.AutoModelForTokenClassification.from_pretrained(
