@@ -1,5 +1,9 @@
+import pandas as pd
 import pytest
 
+from absa_cli.config.schema import TextSettings
+from absa_cli.models.finetune.classifier import FinetunedClassifier
+from absa_cli.representations.raw import Texts
 from absa_cli.support.errors import AbsaError
 
 torch = pytest.importorskip("torch")
@@ -57,3 +61,17 @@ def test_past_the_memory_limit_the_states_are_computed_again(monkeypatch):
 def test_what_cannot_be_frozen_is_refused(kind, count, message):
     with pytest.raises(AbsaError, match=message):
         frozen.FrozenLayers(encoder(kind), count)
+
+
+def test_a_fit_moves_only_the_layers_above_the_frozen_ones(tiny_encoder, tmp_path):
+    transformers.AutoTokenizer.from_pretrained(tiny_encoder).save_pretrained(tmp_path)
+    config = transformers.AutoConfig.from_pretrained(tiny_encoder, num_hidden_layers=2)
+    first = transformers.AutoModel.from_config(config)
+    first.save_pretrained(tmp_path)
+    texts = Texts(pd.DataFrame({"text": ["good soup", "very bad soup"] * 4}), TextSettings())
+    options = dict(epochs=2, validation=0, cores=1, device="cpu", precision="float32")
+    model = FinetunedClassifier(encoder=tmp_path, frozen_layers=1, **options)
+    model.fit(texts, ["good", "bad"] * 4).write_files(tmp_path / "fitted")
+    fitted = transformers.AutoModel.from_pretrained(tmp_path / "fitted").state_dict()
+    moved = [name for name, weight in first.state_dict().items() if not weight.equal(fitted[name])]
+    assert moved and all(".layer.1." in name for name in moved)
