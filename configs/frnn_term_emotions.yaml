@@ -1,5 +1,6 @@
 # Kaminska et al., the emotion columns of Table 2, for the terms of tweets.
-# One stage, so the three systems coincide.
+# One stage, so the three systems coincide. The data's dev part chooses the settings, in place of the
+# paper's five folds.
 title: Fuzzy-rough emotions of terms
 task: pipeline
 dataset: abea_tweets
