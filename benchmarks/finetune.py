@@ -13,10 +13,13 @@ from dataclasses import replace
 from typing import Any
 from unittest import mock
 
+import joblib
 import numpy as np
 import pandas as pd
 
+from absa_cli.encoders import hub
 from benchmarks.harness import Comparison, Measure, measure
+from benchmarks.processor import HELD, instructions
 
 ENCODER, LAYERS = "distilbert/distilbert-base-uncased", 6
 TRAINING_TEXTS, DEV_TEXTS, EPOCHS, BATCH, RATE = 800, 500, 3, 16, 5e-5
@@ -26,18 +29,28 @@ def comparisons() -> Iterator[Comparison]:
     for task, rows in _tasks().items():
         texts = rows["text"].drop_duplicates().sample(TRAINING_TEXTS + DEV_TEXTS, random_state=0)
         parts = [rows[rows["text"].isin(t)] for t in (texts[DEV_TEXTS:], texts[:DEV_TEXTS])]
-        peer = measure(trainer, *parts)
-        for frozen, suffix in ((0, ""), (LAYERS // 2, ", half frozen")):
-            sides = measure(ours, *parts, frozen), peer
-            curves = [np.array(json.loads(side.quality)) for side in sides]
-            goal = min(curve[:, 1].max() for curve in curves)
-            reached = [_until(side, c, goal) for side, c in zip(sides, curves, strict=True)]
-            yield Comparison(f"{task}{suffix}, to the same score", "Trainer", *reached)
-            whole = [
-                replace(side, seconds=curve[-1, 0], quality=f"{curve[:, 1].max():.3f}")
-                for side, curve in zip(sides, curves, strict=True)
-            ]
-            yield Comparison(f"{task}{suffix}, all epochs", "Trainer", *whole)
+        own, peer = (
+            [measure(side, *parts, n) for n in (0, LAYERS // 2)] for side in (ours, trainer)
+        )
+        yield from _two_ways(task, "Trainer", own[0], peer[0])
+        yield from _two_ways(f"{task}, half frozen", "Trainer", own[1], peer[0])
+        yield from _two_ways(f"{task}, half frozen", "Trainer, half frozen", own[1], peer[1])
+
+
+def _two_ways(work: str, peer: str, *sides: Measure) -> Iterator[Comparison]:
+    curves = [np.array(json.loads(side.quality)) for side in sides]
+    goal = min(curve[:, 1].max() for curve in curves)
+    reached = [_until(side, curve, goal) for side, curve in zip(sides, curves, strict=True)]
+    yield Comparison(f"{work}, to the same score", peer, *reached)
+    whole = [
+        replace(side, seconds=curve[-1, 0], quality=f"{curve[:, 1].max():.3f}")
+        for side, curve in zip(sides, curves, strict=True)
+    ]
+    yield Comparison(f"{work}, all epochs", peer, *whole)
+
+
+def _in_bfloat16() -> bool:
+    return hub.has_bfloat16("cpu") and instructions() != HELD
 
 
 def _until(side: Measure, curve: np.ndarray, goal: float) -> Measure:
@@ -77,7 +90,10 @@ def ours(training: pd.DataFrame, dev: pd.DataFrame, frozen: int) -> dict[str, An
         return Texts(rows.drop(columns="label"), TextSettings()), rows["label"].tolist()
 
     options = {"epochs": EPOCHS, "batch_size": BATCH, "learning_rate": RATE}
-    model = FinetunedClassifier(encoder=ENCODER, frozen_layers=frozen, **options)
+    precision = "bfloat16" if _in_bfloat16() else "float32"
+    model = FinetunedClassifier(
+        encoder=ENCODER, frozen_layers=frozen, precision=precision, **options
+    )
     assert transformers.DistilBertModel  # imported before the clock starts, as the peer's is
     started = time.perf_counter()
     with mock.patch.object(Examples, "quality", noted):
@@ -85,12 +101,12 @@ def ours(training: pd.DataFrame, dev: pd.DataFrame, frozen: int) -> dict[str, An
     return {"quality": json.dumps(curve)}
 
 
-def trainer(training: pd.DataFrame, dev: pd.DataFrame) -> dict[str, Any]:
+def trainer(training: pd.DataFrame, dev: pd.DataFrame, frozen: int) -> dict[str, Any]:
     """An aspect is a pair of texts, its sentence and its term. Each step has as many as ours."""
+    import torch
     import transformers
 
-    from absa_cli.encoders import hub
-
+    torch.set_num_threads(joblib.cpu_count())
     classes, curve = sorted(set(training["label"])), []
 
     def part(rows: pd.DataFrame) -> list[dict[str, Any]]:
@@ -117,7 +133,7 @@ def trainer(training: pd.DataFrame, dev: pd.DataFrame) -> dict[str, Any]:
             warmup_steps=0.1,
             train_sampling_strategy="group_by_length",
             optim="adamw_torch_fused",
-            bf16=hub.has_bfloat16("cpu"),
+            bf16=_in_bfloat16(),
             use_cpu=True,
             eval_strategy="epoch",
             save_strategy="no",
@@ -125,8 +141,12 @@ def trainer(training: pd.DataFrame, dev: pd.DataFrame) -> dict[str, Any]:
         trainer_class, started = transformers.Trainer, time.perf_counter()
         transformers.set_seed(0)
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        network = network_class.from_pretrained(folder, num_labels=len(classes))
+        if frozen:
+            network.distilbert.embeddings.requires_grad_(False)
+            network.distilbert.transformer.layer[:frozen].requires_grad_(False)
         fitting = trainer_class(
-            network_class.from_pretrained(folder, num_labels=len(classes)),
+            network,
             settings,
             train_dataset=part(training),
             eval_dataset=part(dev),

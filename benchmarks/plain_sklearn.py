@@ -1,6 +1,6 @@
 """`python plain_sklearn.py REVIEWS.json tfidf|lsi MODEL...` prints accuracies over 10 x 5 folds.
 
-Words are counted once, the models share each fold's features, and two workers share the folds.
+Words are counted once, the models share each fold's features, and all cores share the folds.
 """
 
 import sys
@@ -47,7 +47,7 @@ def main(path, representation, *models):
         reviews["label"].factorize()[0],
     )
     folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=10, random_state=0).split(counts, labels)
-    scores = Parallel(n_jobs=2)(
+    scores = Parallel(n_jobs=-1)(
         delayed(accuracies)(counts, labels, *fold, representation, models) for fold in folds
     )
     print(", ".join(f"{mean:.3f}" for mean in np.mean(scores, axis=0)))

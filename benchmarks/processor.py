@@ -7,6 +7,7 @@ from pathlib import Path
 
 import joblib
 
+HELD = "held to AVX2"
 AVX2_ALONE = {
     "NUMBA_CPU_NAME": "haswell",
     "NUMBA_CPU_FEATURES": "",
@@ -32,6 +33,6 @@ def description() -> str:
 def instructions() -> str:
     """The newest instruction set that the timed code may use."""
     if AVX2_ALONE.items() <= os.environ.items():
-        return "held to AVX2"
+        return HELD
     flags = _fact("flags").split()
     return next((name for flag, name in _SETS.items() if flag in flags), platform.machine())

@@ -189,3 +189,12 @@ def test_texts_without_a_word_can_be_learned_from(name):
 def test_diverged_training_is_an_error():
     with pytest.raises(AbsaError, match="diverged"):
         network("cnn", epochs=2, learning_rate=1e30).fit(*reviews(60))
+
+
+@pytest.mark.parametrize(
+    ("name", "option"), [("lstm", "units"), ("gru", "units"), ("cnn", "filters")]
+)
+def test_weights_of_another_size_never_reach_the_kernels(name, option):
+    model = with_random_weights(network(name)).set_params(**{option: 3})
+    with pytest.raises(ValueError, match="reshape"):
+        model.class_scores(reviews(5)[0])

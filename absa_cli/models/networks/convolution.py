@@ -57,7 +57,7 @@ class Convolution(Encoder):
         products = products.reshape(len(vectors), self.width, self.filters)
         best = np.full((len(batch), self.filters), -np.inf, np.float32)
         winners = np.zeros(best.shape, np.int32)
-        _find_winners(products, tokens, firsts, lasts, best, winners, np.empty_like(bias))
+        _find_winners(products, tokens, firsts, lasts, best, winners, np.empty_like(best[0]))
         # The bias and ReLU never change which window is highest, so they can come last.
         features = np.maximum(best + bias, 0)
 

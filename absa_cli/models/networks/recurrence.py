@@ -45,11 +45,13 @@ class Recurrence(Encoder):
 
     def encode(self, batch: Batch, vectors: Array, *weights: Array) -> tuple[Array, Backward]:
         inputs, recurrent, biases = weights
-        steps, gates, offsets = len(batch.tokens), recurrent.shape[2], batch.offsets
+        steps, offsets = len(batch.tokens), batch.offsets
+        gates = self.units * (4 if self.keras_layer == "LSTM" else 3)
+        recurrent = recurrent.reshape(2, self.units, gates)  # the kernels check no bounds
         # A GRU has a bias for the word's part and one for the state's. An LSTM has one for both.
         biases = biases.reshape(2, -1, gates)
-        from_words = product(vectors, inputs).reshape(-1, 2, gates) + biases[:, :-1].sum(axis=1)
-        from_words = from_words.reshape(-1, gates)
+        from_words = product(vectors, inputs).reshape(len(vectors), 2, gates)
+        from_words = (from_words + biases[:, :-1].sum(axis=1)).reshape(-1, gates)
         mirrored = (offsets[:-1] + offsets[1:] - 1)[owners(offsets)] - np.arange(steps)
         places = 2 * batch.tokens, 2 * batch.tokens[mirrored] + 1
         states = np.zeros((2, len(batch), 2, self.units), np.float32)

@@ -10,6 +10,7 @@ from typing import Any
 
 from safetensors import safe_open
 
+from absa_cli.encoders.checkpoints import NotCovered
 from absa_cli.encoders.hub import HubModel
 from absa_cli.encoders.quantized import QuantizedEncoder, tokenizer_in
 from absa_cli.support.errors import MissingResource
@@ -55,7 +56,14 @@ def loaded_encoder(adapter: Path | None) -> QuantizedEncoder:
 
 @cache
 def _encoder(adapter: Path | None) -> QuantizedEncoder:
-    return QuantizedEncoder(Encoder(adapter or ADAPTER).fetch(), adapter)
+    folder = Encoder(adapter or ADAPTER).fetch()
+    try:
+        return QuantizedEncoder(folder, adapter)
+    except NotCovered as reason:
+        raise MissingResource(
+            f"the encoder of `pretrained` is damaged: {reason}",
+            f"Delete its folder {folder.parents[1]}, and run `absa fetch pretrained`.",
+        ) from None
 
 
 @cache
