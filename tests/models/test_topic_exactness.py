@@ -51,6 +51,8 @@ CASES = {
     "sam, one aspect, sampled": ("sam, one aspect", [[[0, 0, 1]], [[0, 1]]], 2, None),
     # Here units share no text and no word, so they move in one batch.
     "jst, a batch": ("jst", [[[0]], [[1]], [[2, 0]]], 2, None),
+    # A topic can empty during this batch, so it fails if the floor of the sizes is too high.
+    "jst, a batch of all units": ("jst", [[[0]], [[1]], [[2]]], 1, None),
     "sam, a batch": ("sam", [[[0, 1, 0, 1]], [[2]], [[2, 1, 0]]], 2, (0, 1, 0, 1, 0, 0, 1, 1)),
 }
 

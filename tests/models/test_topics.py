@@ -259,12 +259,18 @@ grid:
     assert again[columns].to_dict("list") == stored[columns].to_dict("list")
 
 
-def test_self_training_from_sam_is_saved_whole(tmp_path):
-    config = write_config(
-        tmp_path,
+@pytest.mark.parametrize(
+    "text",
+    [
         "model: {name: self_training, start: sam, seeds: paper}\nrepresentation: {phrases: false}",
-    )
-    stored = absa_cli.run(config, out=tmp_path / "run").predictions
+        "model: {name: jst, labels: chain, start: random, sweeps: 3, samples: 1}",
+        "model: {name: jst_plus, sweeps: 3}",
+    ],
+    ids=["self_training from sam", "labels from the chain", "jst_plus"],
+)
+def test_a_model_is_saved_whole(tmp_path, text):
+    run = absa_cli.run(write_config(tmp_path, text), out=tmp_path / "run")
+    stored = run.predictions.query("repeat == 0")
     again = load_model(tmp_path / "run").learner.apply(pd.read_csv(tmp_path / "reviews.csv"))
     assert again["score:positive"].tolist() == stored["score:positive"].tolist()
 

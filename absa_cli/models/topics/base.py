@@ -85,7 +85,10 @@ class TopicModel(SampledModel):
         return sparse.csr_matrix(entries, shape=(len(chain.state.words), 2 * self.aspects))
 
     def _keep_chain_labels(self, assigned: Any) -> None:
-        """Equal texts get the first one's labels, so that a text alone decides its label."""
+        """Keep the labels by each text's hash, so that its batch can't change a prediction.
+
+        Texts with the same terms therefore all get the first one's label.
+        """
         self.text_hashes_, first = np.unique(hashes_of(self._texts), return_index=True)
         every = np.ones(assigned.shape[0], dtype=bool)
         self.chain_labels_ = dict(vars(summed(self._texts, every, assigned)[first]))

@@ -39,9 +39,7 @@ class Batch(NamedTuple):
     order: Array  # all units x (TEXT, FIRST token), in the order of their moves
     units: Array  # the batch's units x (TEXT, FIRST, LAST, the first WORD, OLD and NEW topic)
     sums: Array  # units x topics: running sums of weights
-    across: (
-        Array  # lanes x units: the last of `sums`, turned round to draw all units' lanes at once
-    )
+    across: Array  # lanes x units: each lane's total weight, to draw all units' lanes at once
     sides: Array  # sentiments x units: their texts' counts
     lanes: Array  # units: the lane drawn
     uniforms: Array  # three random numbers for each unit
@@ -201,7 +199,7 @@ def _prefetch(s: State, f: Phrases | None, b: Batch, place: int) -> None:
 
 @inlined
 def _claim(marks: Array, place: int, mark: int) -> bool:
-    """Mark a text or word as the batch's, and say whether it was free."""
+    """Mark a text or word as used by this batch, and say whether it was free."""
     is_free, marks[place] = marks[place] != mark, mark
     return bool(is_free)
 

@@ -126,6 +126,7 @@ class PhraseChain(Chain):
         lengths = np.diff(firsts, append=size)
         second = self.phrases.pairs[np.minimum(firsts + 1, size - 1)]
         recurs = (lengths > 1) & (np.diff(self.phrases.first_slot, append=0)[second] > 1)
+        # A shape is a length, whether the first pair recurs, and whether the sentence ends there.
         kinds = 4 * lengths + 2 * recurs + (status[firsts + lengths] == OPENING)
         return make_batch(self.state, text.texts()[firsts], firsts, kinds)
 
