@@ -80,7 +80,7 @@ def test_sam_plus_without_patterns_is_refused():
         SamPlus().fit(replace(prepared(reviews(8, 0)), joined=None))
 
 
-def test_the_report_shows_the_aspects_and_calls_out_a_variant_under_the_majority(tmp_path):
+def test_the_report_shows_the_aspects_and_calls_out_a_variant_that_is_backwards(tmp_path):
     reviews(80, 0).to_csv(tmp_path / "reviews.csv", index=False)
     backwards = {"positive": ["awful"], "negative": ["great"]}
     config = {
@@ -91,5 +91,17 @@ def test_the_report_shows_the_aspects_and_calls_out_a_variant_under_the_majority
     absa_cli.run(config, out=tmp_path / "run")
     report = (tmp_path / "run" / "report.md").read_text(encoding="utf-8")
     assert "Aspects of usual" in report and "planet" in report
-    (warning,) = (line for line in report.splitlines() if "under the majority" in line)
-    assert "backwards" in warning and "usual" not in warning
+    for fault in ("under the majority", "leans towards the negative texts"):
+        (warning,) = (line for line in report.splitlines() if fault in line)
+        assert "backwards" in warning and "usual" not in warning
+
+
+def test_a_grid_of_data_sets_names_the_topics_after_their_model(tmp_path):
+    for seed in range(2):
+        reviews(40, seed).to_csv(tmp_path / f"{seed}.csv", index=False)
+    sets = {f"shop{seed}": {"path": str(tmp_path / f"{seed}.csv")} for seed in range(2)}
+    config = {"model": {"name": "jst_plus", "sweeps": 3}, "grid": {"dataset": sets}}
+    absa_cli.run(config, out=tmp_path / "run")
+    report = (tmp_path / "run" / "report.md").read_text(encoding="utf-8")
+    assert report.count("Aspects of jst_plus") == 2
+    assert len({line for line in report.splitlines() if line.startswith("## Topics of")}) == 2

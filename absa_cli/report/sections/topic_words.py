@@ -39,8 +39,9 @@ def _aspects(model: str, topics: pd.DataFrame) -> Table:
         rows.append([name, number(topic["share"]), positive, words])
     figures = (Column(name, numeric=True) for name in ("Share", "Positive"))
     note = (
-        "From the first fit. Share is of all words or phrases, and Positive is the part of an "
-        "aspect that stands in positive sentences. Words that are common in every topic rank low."
+        "From the first fit. Share is the topic's part of all the words or phrases. Positive is "
+        "the part of an aspect that stands in positive sentences. Words that are common in every "
+        "topic rank low."
     )
     return Table(f"Aspects of {model}", [Column("Topic"), *figures, Column("Words")], rows, [note])
 
@@ -81,6 +82,6 @@ def _phrases(model: str, topics: pd.DataFrame) -> Table:
         for line in best.head(SHOWN_PHRASES).itertuples()
     ]
     figures = (Column(name, numeric=True) for name in ("Aspect", "Probability"))
-    note = "A phrase's probability is its share of its aspect's phrases, single words included."
+    note = "A phrase's probability is its share of its topic's phrases, single words included."
     columns = [Column("Sentiment"), Column("Phrase"), *figures]
     return Table(f"Commonest phrases of {model}", columns, rows, [note])

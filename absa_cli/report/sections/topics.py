@@ -34,8 +34,9 @@ Series = dict[str, dict[int, str]]  # a model, to its variant for each number of
 
 def findings(run: Run, variants: list[str]) -> list[Block]:
     series = _series(run, variants)
-    blocks: list[Block] = [Heading("Topics"), *_seed_sources(run, variants)]
-    blocks += _against_majority(run, variants)
+    title = f"Topics of {run.data_of(variants[0])['name']}" if len(run.cohorts) > 1 else "Topics"
+    blocks: list[Block] = [Heading(title), *_seed_sources(run, variants)]
+    blocks += [*_against_majority(run, variants), *_reversed_fits(run, variants)]
     if len(_sizes(series)) > 1:
         blocks += [_accuracy_chart(run, series), _accuracies(run, series), _best(run, series)]
     shown = {
@@ -69,13 +70,34 @@ def _against_majority(run: Run, variants: list[str]) -> list[Paragraph]:
     return [Paragraph(f"No variant is {floor}.")]
 
 
-def _series(run: Run, variants: list[str]) -> Series:
-    series: Series = {}
+def _reversed_fits(run: Run, variants: list[str]) -> list[Paragraph]:
+    """A mean over seeds hides that a chain may take the worse texts for the positive ones."""
+    folds = run.folds[(run.folds["metric"] == "roc_auc") & (run.folds["group"] == "")]
+    found = []
     for name in variants:
-        variant = run.record["variants"][name]
+        areas = folds.loc[folds["variant"] == name, "value"]
+        if count := int((areas < 0.5).sum()):
+            found.append(f"{name} ({count} of {len(areas)})")
+    text = (
+        "In some fits the positive side leans towards the negative texts, with a ROC AUC under "
+        f"0.5: {', '.join(found)}. They are in the means as they are, since swapping the sides "
+        "would take labels."
+    )
+    return [Paragraph(text, warning=True)] if found else []
+
+
+def _series(run: Run, variants: list[str]) -> Series:
+    """A series is named by the grid's values that set it apart, or else by its model."""
+    series: Series = {}
+    records = {name: run.record["variants"][name] for name in variants}
+    for name, variant in records.items():
         model = variant["config"]["method"]["model"]
-        axes = variant["axes"]
-        label = "/".join(value for key, value in axes.items() if key != "model.aspects")
+        label = "/".join(
+            value
+            for key, value in variant["axes"].items()
+            if key != "model.aspects"
+            and any(other["axes"].get(key) != value for other in records.values())
+        )
         size, label = model.get("aspects", 0), label or model["name"]
         series.setdefault(name if size in series.get(label, {}) else label, {})[size] = name
     return series
