@@ -16,6 +16,7 @@ AVX2_ALONE = {
     "ONEDNN_MAX_CPU_ISA": "AVX2",
     "ATEN_CPU_CAPABILITY": "avx2",
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "TOMOTOPY_ISA": "avx2",
 }
 # The newest first, by their flags in Linux's list.
 _SETS = {"amx_tile": "AMX", "avx512_bf16": "AVX-512 BF16", "avx512f": "AVX-512", "avx2": "AVX2"}
