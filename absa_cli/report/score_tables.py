@@ -37,6 +37,13 @@ def number(value: float, signed: bool = False) -> str:
     return ABSENT if math.isnan(value) else f"{value:{'+' if signed else ''}.3f}"
 
 
+def mean_with_interval(score: pd.Series | None) -> Cell | str:
+    """Both in one cell, for a table that has no column of intervals."""
+    if score is None:
+        return ABSENT
+    return Cell(number(score["mean"]), aside=interval_text(score).replace(ABSENT, ""))
+
+
 def interval_text(score: pd.Series | None) -> str:
     if score is None or math.isnan(score["ci_low"]):
         return ABSENT

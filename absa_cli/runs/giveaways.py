@@ -28,12 +28,15 @@ def giveaways(variant: Variant, columns: Sequence[str]) -> list[dict[str, Any]]:
     """
     rows, found = variant.corpus.rows, []
     labels = [name for name in rows if name == "label" or name.startswith(LABEL)]
+    if not labels:
+        return []
+    parts = _parts(variant)
     for position, column in enumerate(columns):
-        if not labels or (field := f"{FIELD}{position}") not in rows:
+        if (field := f"{FIELD}{position}") not in rows:
             continue
         values = pd.factorize(rows[field].str.lower().mask(rows[field] == ""))[0]
         for label in labels:
-            if counts := _looked_up(values, pd.factorize(rows[label])[0], _parts(variant)):
+            if counts := _looked_up(values, pd.factorize(rows[label])[0], parts):
                 found.append({"column": column, "label": label.removeprefix(LABEL), **counts})
     return found
 

@@ -16,7 +16,7 @@ from absa_cli.report.published import (
     is_partial,
     published_figures,
 )
-from absa_cli.report.score_tables import ABSENT, interval_text, level, number
+from absa_cli.report.score_tables import ABSENT, level, mean_with_interval
 from absa_cli.runs.folder import Run
 from absa_cli.support.errors import listed
 
@@ -116,6 +116,4 @@ def _cells(pairs: list[_Pair], measured: bool) -> list[Cell | str]:
     theirs = " / ".join(dict.fromkeys(figure_text(pair.figure) for pair in pairs)) or ABSENT
     if not measured:
         return [theirs]
-    if not pairs or (score := pairs[0].score) is None:
-        return [theirs, ABSENT]
-    return [theirs, Cell(number(score["mean"]), aside=interval_text(score).replace(ABSENT, ""))]
+    return [theirs, mean_with_interval(pairs[0].score if pairs else None)]

@@ -15,8 +15,8 @@ from absa_cli.report.published import counterparts, figure_text, is_on_same_data
 from absa_cli.report.score_tables import (
     ABSENT,
     interval_note,
-    interval_text,
     level,
+    mean_with_interval,
     number,
     score_cells,
     score_columns,
@@ -162,8 +162,7 @@ def _best(run: Run, series: Series) -> Table:
     published = {ours.variant: figure for figure, ours in pairs}
 
     def cells(variant: str, theirs: str, size: str = "", their_size: str = "") -> list[Cell | str]:
-        score, figure = run.score(variant, "accuracy"), published.get(theirs)
-        ours = ABSENT if score is None else Cell(number(score["mean"]), aside=_after_mean(score))
+        ours, figure = mean_with_interval(run.score(variant, "accuracy")), published.get(theirs)
         beside = Cell(figure_text(figure), aside=their_size) if figure else ABSENT
         return [ours, *[size] * bool(size), *[beside] * bool(published)]
 
@@ -198,10 +197,6 @@ def _best(run: Run, series: Series) -> Table:
     return Table(
         "Best accuracy, and at equal numbers of aspects", [Column("Model"), *columns], rows, notes
     )
-
-
-def _after_mean(score: pd.Series) -> str:
-    return interval_text(score).replace(ABSENT, "")
 
 
 def _coherence(run: Run, series: Series) -> Table:
